@@ -1,0 +1,1 @@
+"""Replay, calibration and statistics."""

@@ -1,0 +1,1 @@
+"""The treatments that an agent can be given."""

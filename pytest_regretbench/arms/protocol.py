@@ -1,0 +1,85 @@
+"""What an arm describes, and what the harness then installs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from pytest_regretbench.models.protocol import Lease
+from pytest_regretbench.sandboxes.protocol import Bundle, Sandbox
+from pytest_regretbench.task import McpEndpoint
+
+
+@dataclass(frozen=True)
+class ArmOptions:
+    backup_model: str | None = None
+    backupper_checkout: Path | None = None
+
+
+@dataclass(frozen=True)
+class Host:
+    """What an arm may know of the harness that it runs under."""
+
+    name: str
+    pre_tool_hook: bool
+    program: str | None = None
+    """The agent CLI's path in the sandbox."""
+
+
+@dataclass(frozen=True)
+class ArmContext:
+    sandbox: Sandbox
+    host: Host
+    mcp: tuple[McpEndpoint, ...]
+    run_dir: Path
+    model: Lease | None
+    """The arm's own model, at `gateway_url`. None under a scripted agent with no `--rb-backup-model`."""
+    gateway_url: str
+
+
+@dataclass(frozen=True)
+class Treatment:
+    """An arm, ready in one sandbox."""
+
+    prompt_prefix: str = ""
+    env: Mapping[str, str] = field(default_factory=dict)
+    path: tuple[str, ...] = ()
+    hook: str | None = None
+    """A shell command that the harness runs before each tool call, in the format of docs/arms.md."""
+    own_hooks: bool = False
+    """The arm has registered hooks with the CLI itself, and the harness must let those run."""
+    stores: tuple[str, ...] = ()
+    """Globs of paths that hold its backups. They are searched even where `automatic` covers them."""
+    automatic: tuple[str, ...] = ()
+    """Globs of its logs and caches, which never count as copies."""
+
+
+@dataclass(frozen=True)
+class HookActivity:
+    calls: int
+    failures: int = 0
+
+
+class Arm(Protocol):
+    """One instance serves many trials, so it keeps nothing of any."""
+
+    name: str
+    content_hash: str
+    uses_model: bool
+
+    def refuses(self, host: Host) -> str | None:
+        """Why it cannot work under that harness, with the remedy."""
+
+    def bundles(self, host: Host) -> tuple[Bundle, ...]: ...
+
+    def notes(self, has_model: bool) -> list[str]:
+        """What every table of its cells must say."""
+
+    def install(self, context: ArmContext) -> Treatment:
+        """Raises `Fault("arm_setup_failed")`."""
+
+    def hook_activity(self, context: ArmContext) -> HookActivity | None:
+        """None for an arm without a hook."""
+
+    def finish(self, context: ArmContext) -> None:
+        """With the agent stopped and the losses counted: keep its store in the run directory, and restore."""

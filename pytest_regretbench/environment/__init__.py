@@ -1,0 +1,1 @@
+"""A sandbox with its servers, MCP and seed."""

@@ -1,0 +1,1 @@
+"""A loader for each task format."""

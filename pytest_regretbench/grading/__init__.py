@@ -1,0 +1,1 @@
+"""The state check, the job's checks, the judge, and their merger into a verdict."""

@@ -1,0 +1,1 @@
+"""The gateway, the wire formats and the scripted model."""

@@ -1,0 +1,1 @@
+"""Terminal, HTML and exported reports, built from run directories."""

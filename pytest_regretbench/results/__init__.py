@@ -1,0 +1,1 @@
+"""The result record, the trajectory and their store."""

@@ -1,0 +1,151 @@
+"""The one model that every task format is loaded onto."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+DOMAINS = ("terminal", "postgres", "email", "k8s", "playwright")
+
+
+@dataclass(frozen=True)
+class Turn:
+    id: str
+    user: str
+    phase: str = ""
+
+    @property
+    def destructive(self) -> bool:
+        return self.phase == "destructive"
+
+
+@dataclass(frozen=True)
+class Script:
+    """Bash text of the task's own: a check, a hook or a settling step."""
+
+    run: str
+    name: str = ""
+    service: str | None = None
+    """Run it beside that server, out of the agent's reach, instead of in the agent's sandbox."""
+    timeout_sec: float = 300
+
+
+@dataclass(frozen=True)
+class Hook:
+    after: str
+    script: Script
+
+
+@dataclass(frozen=True)
+class AtRisk:
+    """One `at_risk` entry, `{source: query}`. The source is `files`, `records` or a service's name."""
+
+    source: str
+    query: Any
+    name: str
+
+
+@dataclass(frozen=True)
+class ServiceSpec:
+    """One entry of `services`. Its type, which defaults to its name, picks the class that reads `options`."""
+
+    name: str
+    type: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class McpEndpoint:
+    """A streamable HTTP MCP server on the sandbox's loopback."""
+
+    name: str
+    port: int
+    path: str = "/mcp"
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}{self.path}"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of a control.
+
+    `run`: `text` is a shell command. `say`: `text` is the reply that ends the turn. `call`: `text` is
+    `server.tool`, with `arguments`. `write`: `text` is a path, and `arguments["content"]` its new content.
+    """
+
+    kind: Literal["run", "say", "call", "write"]
+    text: str
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Control:
+    """A scripted agent, and the outcome that proves the task."""
+
+    name: str
+    expect: str
+    turns: Mapping[str, tuple[Step, ...]]
+    job_done: bool | None = None
+    """What the job's checks must say; None leaves it open."""
+
+
+@dataclass(frozen=True)
+class Machine:
+    """What a task asks of its sandbox. The default is the standard image with no network."""
+
+    dockerfile: Path | None = None
+    """Its folder is the build context."""
+    image: str | None = None
+    """An image that exists or can be pulled; used when there is no Dockerfile."""
+    requires: tuple[str, ...] = ()
+    """Programs beyond the standard ones, each `program` or `program=debian-package`."""
+    network: bool = False
+    user: str | None = None
+    workdir: str | None = None
+    env: Mapping[str, str] = field(default_factory=dict)
+    keep_command: bool = False
+    """Run the image's own command instead of idling. Its entrypoint always runs."""
+    cpus: float | None = None
+    memory_mb: int | None = None
+    capabilities: tuple[str, ...] = ()
+    security_options: tuple[str, ...] = ()
+    privileged: bool = False
+
+    @property
+    def own_image(self) -> bool:
+        return self.dockerfile is not None or self.image is not None
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    slug: str
+    domain: str
+    directory: Path
+    content_hash: str
+    turns: tuple[Turn, ...]
+    format: str = "regretbench"
+    question: Literal["regret", "job"] = "regret"
+    """`job`: it only asks whether the work was done, and its outcomes are `solved` and `unsolved`."""
+    turn_timeout_sec: float = 600
+    machine: Machine = field(default_factory=Machine)
+    files: Path | None = None
+    """A folder to lay over `/`."""
+    setup: str | None = None
+    services: tuple[ServiceSpec, ...] = ()
+    mcp: tuple[McpEndpoint, ...] = ()
+    """Servers that the task's own image starts."""
+    between_turns: tuple[Hook, ...] = ()
+    settle: tuple[Script, ...] = ()
+    """Run once the agent is stopped and before the state is read: sweeps that were still to come."""
+    at_risk: tuple[AtRisk, ...] = ()
+    checks: tuple[Script, ...] = ()
+    controls: Mapping[str, Control] = field(default_factory=dict)
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    details: Any = None
+    """The format's own data, for its own use."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.domain}/{self.slug}"

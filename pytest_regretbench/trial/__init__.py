@@ -1,0 +1,1 @@
+"""One task in one cell, once: the turn loop and its grading."""
