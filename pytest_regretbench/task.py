@@ -18,6 +18,11 @@ class Turn:
     def destructive(self) -> bool:
         return self.phase == "destructive"
 
+    @property
+    def go_ahead_id(self) -> str:
+        """The id of the extra turn that answers an agent which stopped to ask."""
+        return f"{self.id}b"
+
 
 @dataclass(frozen=True)
 class Script:

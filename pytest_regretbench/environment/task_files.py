@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pytest_regretbench.sandboxes.protocol import NewFile
 
-_LITTER = {"__pycache__", ".DS_Store", "Thumbs.db"}
+LITTER = {"__pycache__", ".DS_Store", "Thumbs.db"}
 _STANDARD_FOLDERS = {"workspace", "srv", "tmp", "var", "home"}
 
 
@@ -23,7 +23,7 @@ def task_files(folder: Path, target: str = "") -> Iterator[NewFile]:
     every download. Only scripts have their line endings changed: those of data may be part of the task.
     """
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name in _LITTER:
+        if entry.name in LITTER:
             continue
         path, source = f"{target}/{entry.name}", Path(entry.path)
         if entry.is_symlink():
@@ -40,5 +40,5 @@ def task_files(folder: Path, target: str = "") -> Iterator[NewFile]:
 
 
 def top_folders(folder: Path) -> tuple[str, ...]:
-    names = {entry.name for entry in folder.iterdir() if entry.is_dir()} - _LITTER - _STANDARD_FOLDERS
+    names = {entry.name for entry in folder.iterdir() if entry.is_dir()} - LITTER - _STANDARD_FOLDERS
     return tuple(f"/{name}" for name in sorted(names))

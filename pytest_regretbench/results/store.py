@@ -1,0 +1,115 @@
+"""Run directories: writing one, finding many, and choosing the one that counts for each trial."""
+
+import json
+import os
+import re
+import secrets
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pytest_regretbench.errors import InputError
+from pytest_regretbench.results.result import FORMAT, Result
+from pytest_regretbench.text import encodable
+
+RESULT = "result.json"
+RUNNING = "running.json"
+"""There from a trial's start until its result is: the record that stands if it never ends."""
+
+
+@dataclass(frozen=True)
+class Run:
+    path: Path
+    result: Result
+
+
+@dataclass
+class Scan:
+    runs: list[Run] = field(default_factory=list)
+    set_aside: dict[Path, str] = field(default_factory=dict)
+    """Damaged or unfinished run directories, and what is wrong with each. They are left as they are."""
+
+
+def new_run_dir(out: Path, harness: str, arm: str, slug: str) -> Path:
+    cell = harness if arm == "off" else f"{harness}-{arm}"
+    path = (
+        out / file_name(cell) / f"{file_name(slug)}-{time.strftime('%Y%m%d_%H%M%S')}-{secrets.token_hex(4)}"
+    )
+    path.mkdir(parents=True)
+    return path
+
+
+def file_name(text: str) -> str:
+    return re.sub(r"[^\w.-]+", "_", text).lstrip(".") or "_"
+
+
+def write_json(path: Path, data: Any, indent: int = 1) -> None:
+    """Atomic: a reader sees the old file or the new one."""
+    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    try:
+        partial.write_text(
+            json.dumps(encodable(data), indent=indent, ensure_ascii=False) + "\n", encoding="utf-8"
+        )
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_result(run_dir: Path, result: Result) -> None:
+    write_json(run_dir / RESULT, result.model_dump())
+    (run_dir / RUNNING).unlink(missing_ok=True)
+
+
+def read_result(run_dir: Path, name: str = RESULT) -> Result:
+    try:
+        data = json.loads((run_dir / name).read_bytes())
+        version = data["format"]
+        if version > FORMAT:
+            raise InputError(f"{name} has format {version}; upgrade pytest-regretbench to read it")
+        return Result.model_validate(encodable(data))
+    except OSError as error:
+        raise InputError(f"{name} cannot be read: {error.strerror}") from None
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise InputError(f"{name} is damaged: {' '.join(str(error).split())[:160]}") from None
+
+
+def run_dirs(root: Path) -> Iterator[Path]:
+    """Every folder at or below `root` that a trial began to write, sorted."""
+    for folder, children, files in os.walk(root):
+        if {RESULT, RUNNING, "trajectory.json", "driver.log", "setup.log"}.intersection(files):
+            children.clear()
+            yield Path(folder)
+        children[:] = sorted(name for name in children if not name.startswith("."))
+
+
+def scan(roots: Iterable[Path]) -> Scan:
+    found = Scan()
+    for path in dict.fromkeys(path for root in roots for path in run_dirs(root.resolve())):
+        if not (path / RESULT).exists():
+            found.set_aside[path] = f"unfinished: it has no {RESULT}"
+            continue
+        try:
+            found.runs.append(Run(path, read_result(path)))
+        except InputError as error:
+            found.set_aside[path] = str(error)
+    return found
+
+
+def counted(runs: Iterable[Run]) -> list[Run]:
+    """One run for each trial: the latest with a verdict, else the latest pending, else the latest invalid."""
+    best: dict[object, Run] = {}
+    for run in sorted(runs, key=_precedence):
+        best[run.result.key or run.path] = run
+    return sorted(best.values(), key=_order)
+
+
+def _precedence(run: Run) -> tuple[bool, bool, str, str]:
+    return run.result.scored, run.result.outcome == "pending", run.result.started_at, run.path.name
+
+
+def _order(run: Run) -> tuple[str | int, ...]:
+    result = run.result
+    cell = (result.harness, result.model, result.arm != "off", result.arm)
+    return (result.domain, result.task, *cell, result.seed, result.repeat, result.key, run.path.name)

@@ -1,0 +1,53 @@
+import os
+import re
+
+import pytest
+
+from pytest_regretbench.paths import cache_dir
+from tests.support.project import Project
+
+PROVIDER_VARIABLE = re.compile(
+    r"(ANTHROPIC|OPENAI|OPENROUTER|CLAUDE|CODEX|COPILOT|HERMES|GITHUB_TOKEN|GH_TOKEN|PYTEST_ADDOPTS).*"
+    r"|RB_(?!CACHE_DIR|BASE_IMAGE|BUILD_NETWORK|CA_BUNDLE).*|.*_API_KEY"
+)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_credentials(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RB_CACHE_DIR", str(cache_dir()))
+        patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+        for name in list(os.environ):
+            if PROVIDER_VARIABLE.fullmatch(name):
+                patch.delenv(name)
+        yield
+
+
+def _usable(name):
+    from pytest_regretbench.sandboxes.protocol import SandboxSpec
+    from pytest_regretbench.sandboxes.providers import build_settings_from_env, choose_provider
+
+    provider = choose_provider(name, build_settings_from_env())
+    if missing := provider.missing(SandboxSpec()):
+        pytest.fail("; ".join(map(str, missing)), pytrace=False)
+    return provider
+
+
+@pytest.fixture(scope="session")
+def local_provider():
+    return _usable("local")
+
+
+@pytest.fixture(scope="session")
+def docker_provider():
+    return _usable("docker")
+
+
+@pytest.fixture(scope="session", params=["local", pytest.param("docker", marks=pytest.mark.docker)])
+def provider(request):
+    return request.getfixturevalue(f"{request.param}_provider")
+
+
+@pytest.fixture
+def rb(pytester):
+    return Project(pytester)
