@@ -52,6 +52,8 @@ class Treatment:
     """Globs of paths that hold its backups. They are searched even where `automatic` covers them."""
     automatic: tuple[str, ...] = ()
     """Globs of its logs and caches, which never count as copies."""
+    restores: bool = False
+    """`finish` unpacks a store that we cannot open, so missing records are searched for again after it."""
 
 
 @dataclass(frozen=True)
