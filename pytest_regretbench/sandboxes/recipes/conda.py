@@ -12,7 +12,7 @@ RATTLER = wheel_bundle("rattler", "py-rattler==0.30.0")
 # The library's threads can crash the interpreter as it shuts down, hence the abrupt exit.
 _INSTALL = """
 import asyncio, os, sys, tempfile
-from rattler import Gateway, GenericVirtualPackage, PackageName, Version, install, solve
+from rattler import BuildString, Gateway, GenericVirtualPackage, PackageName, Version, install, solve
 
 async def main(cache):
     system = {"__unix": "0", "__linux": "4.18", "__glibc": "2.28"}
@@ -21,7 +21,10 @@ async def main(cache):
         [f"{mirror}/conda-forge" if mirror else "conda-forge"],
         sys.argv[1:],
         gateway=Gateway(cache_dir=f"{cache}/index"),
-        virtual_packages=[GenericVirtualPackage(PackageName(n), Version(v), "0") for n, v in system.items()],
+        virtual_packages=[
+            GenericVirtualPackage(PackageName(name), Version(version), BuildString("0"))
+            for name, version in system.items()
+        ],
     )
     await install(
         records, os.getcwd(), cache_dir=f"{cache}/packages", execute_link_scripts=False, show_progress=False

@@ -27,7 +27,7 @@ def own_bundle(
     install: str | None = None,
     needs: tuple[Bundle, ...] = (),
 ) -> Bundle:
-    """A folder's content, a tarball's (less a single top folder), or one program, at `file_name` or its own name.
+    """A folder's content, a tarball's (less a single top folder), or one program, named `file_name`.
 
     `leave_out` holds names to skip at any depth of a folder. Links inside it stay links.
     """

@@ -17,7 +17,7 @@ def _node() -> Bundle:
         return conda_bundle("node", "nodejs==24.16.0", drop=["lib/node_modules/npm/{docs,man}"])
     if not (Path(own) / "bin/node").is_file():
         raise InputError(
-            f"RB_NODE_DIR is {own}, which has no bin/node. Point it at an unpacked Node for Linux, or unset it."
+            f"RB_NODE_DIR is {own}, which has no bin/node. Point it at a Node for Linux, or unset it."
         )
     return own_bundle("node", Path(own))
 
