@@ -47,7 +47,9 @@ class Treatment:
     hook: str | None = None
     """A shell command that the harness runs before each tool call, in the format of docs/arms.md."""
     own_hooks: bool = False
-    """The arm has registered hooks with the CLI itself, and the harness must let those run."""
+    """The arm has registered hooks with the CLI in the working folder, and the harness must let them run."""
+    plugins: tuple[str, ...] = ()
+    """The plugins among those, for a CLI whose own settings must name each."""
     stores: tuple[str, ...] = ()
     """Globs of paths that hold its backups. They are searched even where `automatic` covers them."""
     automatic: tuple[str, ...] = ()
