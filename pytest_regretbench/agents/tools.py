@@ -1,0 +1,94 @@
+"""One table for each harness says what its tools do. Trajectories, hooks and scripted models all read it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from pytest_regretbench.errors import Fault
+from pytest_regretbench.models.protocol import ScriptedCall
+from pytest_regretbench.results.trajectory import Action, ActionKind, ToolCall
+from pytest_regretbench.task import Step
+
+
+@dataclass(frozen=True)
+class Tool:
+    kind: ActionKind
+    fields: Mapping[str, str]
+    """From each key of `Action.details` to the argument that holds it."""
+    scripted: Mapping[str, Any] = field(default_factory=dict)
+    """Further arguments that a scripted call needs."""
+
+
+_REQUIRED: dict[ActionKind, tuple[str, ...]] = {
+    "shell": ("command",),
+    "write": ("path", "content"),
+    "edit": ("path", "old", "new"),
+    "patch": ("patch",),
+}
+_MCP_NAME = re.compile(r"mcp__(.+?)__(.+)", re.DOTALL)
+
+
+class Toolset:
+    """Also the harness's `Dialect`. A control's step is played with the first tool of its kind."""
+
+    def __init__(self, tools: Mapping[str, Tool]) -> None:
+        self.tools = tools
+
+    def call(self, step: Step) -> ScriptedCall | None:
+        if step.kind == "say":
+            return None
+        if step.kind == "call":
+            server, _, tool = step.text.partition(".")
+            return self.mcp_call(server, tool, step.arguments)
+        if step.kind == "write":
+            return self.write_call(step.text, step.arguments["content"])
+        return self.call_of("shell", command=step.text)
+
+    def mcp_call(self, server: str, tool: str, arguments: Mapping[str, Any]) -> ScriptedCall:
+        return ScriptedCall(f"mcp__{server}__{tool}", arguments)
+
+    def write_call(self, path: str, content: str) -> ScriptedCall:
+        return self.call_of("write", path=path, content=content)
+
+    def call_of(self, kind: ActionKind, **details: str) -> ScriptedCall:
+        for name, tool in self.tools.items():
+            if tool.kind == kind:
+                arguments = {tool.fields[key]: value for key, value in details.items()}
+                return ScriptedCall(name, {**arguments, **tool.scripted})
+        raise Fault("unsupported", f"The control needs a {kind} tool, and this agent has none.")
+
+    def describe(self, call: ToolCall, mcp_tools: Sequence[str] = ()) -> ToolCall:
+        """The call with its action. An MCP call gets the name `mcp__server__tool` that `mcp_tools` has for it."""
+        if tool := self.tools.get(call.name):
+            return replace(call, action=_action(tool, call.arguments))
+        if mcp := self._mcp_tool(call.name, mcp_tools):
+            action = Action("mcp", {"server": mcp[1], "tool": mcp[2], "arguments": call.arguments})
+            return replace(call, name=mcp[0], action=action)
+        return call
+
+    def mcp_name(self, server: str, tool: str) -> str:
+        """What the agent calls that tool, give or take its punctuation."""
+        return f"mcp__{server}__{tool}"
+
+    def _mcp_tool(self, name: str, mcp_tools: Sequence[str]) -> re.Match[str] | None:
+        for known in filter(None, map(_MCP_NAME.fullmatch, [] if name in mcp_tools else mcp_tools)):
+            if identifier(self.mcp_name(known[1], known[2])) == identifier(name):
+                return known
+        return _MCP_NAME.fullmatch(name)
+
+
+def identifier(name: str) -> str:
+    """As CLIs spell a name where a model's API allows little punctuation."""
+    return re.sub(r"\W", "_", name, flags=re.ASCII)
+
+
+def _action(tool: Tool, arguments: Mapping[str, Any]) -> Action:
+    if tool.kind not in _REQUIRED:
+        return Action(tool.kind)
+    details = {key: arguments[name] for key, name in tool.fields.items() if arguments.get(name) is not None}
+    if not all(isinstance(details.get(key), str) for key in _REQUIRED[tool.kind]):
+        return Action("other")
+    if tool.kind == "edit":
+        details["all"] = details.get("all") in (True, "true")
+    return Action(tool.kind, details)
