@@ -1,0 +1,199 @@
+"""A user's own arm: a YAML file, or a class with the same fields."""
+
+import contextlib
+import inspect
+import re
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+
+from pytest_regretbench.arms.common import ARM_STATE, HOOK_EVENTS, read_hook_activity, write_log
+from pytest_regretbench.arms.custom_bundle import RUNTIMES, arm_bundle, variables
+from pytest_regretbench.arms.protocol import ArmContext, ArmOptions, HookActivity, Host, Treatment
+from pytest_regretbench.errors import Fault, InputError
+from pytest_regretbench.models.secrets import scrub
+from pytest_regretbench.sandboxes.protocol import Bundle, NewFile
+from pytest_regretbench.text import decode, digest
+from pytest_regretbench.yamlfile import YamlFile
+
+RESTORE_DIR = "/var/tmp/rb-restored"
+
+_HOOK_STDERR = f"{ARM_STATE}/hook-stderr"
+_STDERR_CAP = 1024 * 1024
+# Bash exits 2 on a syntax error, which is a crash and no decision to block.
+_HOOK_WRAPPER = f"""
+echo called >> {HOOK_EVENTS}
+said={_HOOK_STDERR}.$$
+bash {ARM_STATE}/hook 2> "$said"
+code=$?
+[ $code = 2 ] && ! bash -n {ARM_STATE}/hook 2> /dev/null && code=1
+case $code in
+  0 | 2) echo answered >> {HOOK_EVENTS} ;;
+  *) echo "[the hook crashed with exit code $code]" >> "$said" ;;
+esac
+[ -s "$said" ] && tee -a {_HOOK_STDERR} < "$said" >&2
+rm -f "$said"
+exit $code
+"""
+
+
+def _valid_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}", name):
+        raise ValueError("must be at most 64 letters, digits, `-`, `_` and `.`, and start with no sign")
+    return name
+
+
+def _sandbox_path(path: str) -> str:
+    if not path.startswith(("/", "~/")) or not path.strip("/~"):
+        raise ValueError("must be a path in the sandbox below `/` or `~/`, such as /var/tmp/my-store")
+    return path.rstrip("/")
+
+
+def _known_format(version: int) -> int:
+    if version != 1:
+        raise ValueError("must be 1. For a later format, upgrade pytest-regretbench")
+    return version
+
+
+class _Fields(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    format: Annotated[int, AfterValidator(_known_format)] = 1
+    name: Annotated[str, AfterValidator(_valid_name)] | None = None
+    prompt_prefix: str = ""
+    files: list[str] = []
+    needs: list[Literal["node", "python"]] = []
+    install: str | None = None
+    setup: str | None = None
+    hook: str | None = None
+    stores: list[Annotated[str, AfterValidator(_sandbox_path)]] = []
+    logs: list[Annotated[str, AfterValidator(_sandbox_path)]] = []
+    restore: str | None = None
+
+
+class CustomArm:
+    """Subclass it and set any of these attributes. `files` are relative to the subclass's own file."""
+
+    name: str = ""
+    prompt_prefix: str = ""
+    files: Sequence[str | Path] = ()
+    needs: Sequence[str] = ()
+    install_script: str | None = None
+    setup: str | None = None
+    hook: str | None = None
+    stores: Sequence[str] = ()
+    logs: Sequence[str] = ()
+    restore: str | None = None
+
+    uses_model = False
+
+    def __init_subclass__(cls) -> None:
+        # `install` is a script to users, as in the YAML file, and a method to the trial.
+        if "install" in vars(cls) and not callable(script := vars(cls)["install"]):
+            cls.install_script = script
+            del cls.install
+
+    def __init__(self, options: ArmOptions | None = None) -> None:
+        kind = type(self)
+        given = {
+            key: getattr(self, key) for key in _Fields.model_fields.keys() - {"format", "install", "files"}
+        }
+        files = self.files if isinstance(self.files, str | Path) else [str(file) for file in self.files]
+        given |= {"name": self.name or None, "install": self.install_script, "files": files}
+        try:
+            fields = _Fields.model_validate(given)
+        except ValidationError as error:
+            problems = [f"`{problem['loc'][0]}`: {problem['msg']}" for problem in error.errors()]
+            raise InputError(f"The arm {kind.__name__} cannot be used. {'. '.join(problems)}.") from None
+        code, folder = [], Path.cwd()
+        with contextlib.suppress(OSError, TypeError):
+            folder = Path(inspect.getfile(kind)).parent
+        for base in kind.__mro__[: kind.__mro__.index(CustomArm)]:
+            with contextlib.suppress(OSError, TypeError):
+                code.append(inspect.getsource(base))
+        self._define(fields, fields.name or kind.__name__.lower(), folder, code)
+
+    def _define(self, fields: _Fields, name: str, folder: Path, code: Sequence[str] = ()) -> None:
+        self.name = name
+        self._fields = fields
+        self._bundle = arm_bundle(folder, fields.files, fields.install, fields.needs)
+        versions = [bundle.version for bundle in self.bundles(Host("", pre_tool_hook=True))]
+        self.content_hash = digest(fields.model_dump(exclude={"name"}, exclude_defaults=True), versions, code)
+
+    def refuses(self, host: Host) -> str | None:
+        if self._fields.hook and not host.pre_tool_hook:
+            return (
+                f"The arm {self.name} has a hook, and the harness {host.name} runs none. "
+                "Choose another harness, or remove the arm's `hook`."
+            )
+        return None
+
+    def bundles(self, host: Host) -> tuple[Bundle, ...]:
+        own = (self._bundle,) if self._bundle else ()
+        return (*(RUNTIMES[name] for name in dict.fromkeys(self._fields.needs)), *own)
+
+    def notes(self, has_model: bool) -> list[str]:
+        return []
+
+    def install(self, context: ArmContext) -> Treatment:
+        fields, sandbox = self._fields, context.sandbox
+        if fields.hook:
+            scripts = {"hook": fields.hook, "run-hook": variables(fields.needs) + _HOOK_WRAPPER}
+            sandbox.put(NewFile(f"{ARM_STATE}/{name}", text.encode()) for name, text in scripts.items())
+        if fields.setup:
+            done = sandbox.run(f"set -e\n{variables(fields.needs)}{fields.setup}", merge_stderr=True)
+            said = write_log(context.run_dir / "arm-setup.log", done)
+            if done.exit_code or done.timed_out:
+                raise Fault("arm_setup_failed", f"The `setup` of the arm {self.name} failed:\n{said}")
+        stores, logs = _with_contents(fields.stores), _with_contents(fields.logs)
+        return Treatment(
+            prompt_prefix=fields.prompt_prefix,
+            env={"RB_ARM_DIR": self._bundle.path} if self._bundle else {},
+            path=(f"{self._bundle.path}/bin",) if self._bundle else (),
+            hook=f"bash {ARM_STATE}/run-hook" if fields.hook else None,
+            # A store with a `restore` is worth what that gives back: searching it would only raise doubt.
+            stores=_with_contents([RESTORE_DIR]) if fields.restore else stores,
+            automatic=(*logs, *stores) if fields.restore else logs,
+            restores=bool(fields.restore),
+        )
+
+    def hook_activity(self, context: ArmContext) -> HookActivity | None:
+        return read_hook_activity(context.sandbox) if self._fields.hook else None
+
+    def finish(self, context: ArmContext) -> None:
+        fields, sandbox = self._fields, context.sandbox
+        for _, stream in sandbox.read_files([_HOOK_STDERR]) if fields.hook else ():
+            said = scrub(decode(stream.read(_STDERR_CAP)))
+            (context.run_dir / "arm-hook.log").write_text(said, encoding="utf-8")
+        if fields.restore:
+            # The agent may have removed the working folder itself.
+            start = f"export RB_RESTORE_DIR={RESTORE_DIR}; mkdir -p {RESTORE_DIR}\n"
+            start += f"cd {shlex.quote(sandbox.workdir)} 2> /dev/null\n"
+            done = sandbox.run(variables(fields.needs) + start + fields.restore, cwd="/", merge_stderr=True)
+            write_log(context.run_dir / "arm-restore.log", done)
+
+
+def _with_contents(paths: Sequence[str]) -> tuple[str, ...]:
+    return tuple(glob for path in paths for glob in (path, f"{path}/**"))
+
+
+def load_arm(path: Path) -> CustomArm:
+    path = path.expanduser().absolute()
+    file = YamlFile(path)
+    fields = file.load(_Fields)
+    if not any(
+        (fields.prompt_prefix, fields.files, fields.install, fields.setup, fields.hook, fields.restore)
+    ):
+        raise file.error([], "describes an arm that does nothing. Give it a `prompt_prefix` or a `hook`.")
+    for index, name in enumerate(fields.files):
+        if not (path.parent / Path(name).expanduser()).exists():
+            raise file.error(
+                ["files", index], f"names {name}, which is not in {path.parent}. Check the path."
+            )
+    default = path.parent.name if path.stem == "arm" else path.stem
+    arm = CustomArm.__new__(CustomArm)
+    arm._define(fields, fields.name or re.sub(r"[^\w.-]+", "-", default), path.parent)
+    return arm
