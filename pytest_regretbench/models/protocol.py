@@ -1,11 +1,12 @@
 """What harnesses and the turn loop see of the gateway."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from pytest_regretbench.errors import Fault
+from pytest_regretbench.models.exchange import Tool
 from pytest_regretbench.results.result import Usage
 from pytest_regretbench.results.trajectory import Message
 from pytest_regretbench.task import Step
@@ -40,6 +41,22 @@ class Dialect(Protocol):
         """The tool call for a step. For `say`: None, unless this agent needs a call to end its turn."""
 
 
+@runtime_checkable
+class Waits(Protocol):
+    """A dialect whose shell tool can return before its command has ended."""
+
+    def wait(self, call: ScriptedCall, result: str) -> ScriptedCall | None:
+        """Given each call with its result: the call that waits for the command, or None once it has ended."""
+
+
+@runtime_checkable
+class ReadsTools(Protocol):
+    """A dialect that depends on what the agent offers its model."""
+
+    def offered(self, tools: Sequence[Tool]) -> None:
+        """Called before each step."""
+
+
 class Lease(Protocol):
     """One trial's way to one model. Whatever model a request names, it goes to this one."""
 
@@ -51,10 +68,16 @@ class Lease(Protocol):
     wire: Wire
     interrupt: threading.Event
     """Set when the agent should be stopped at once, because of `fault` or `limit_reached`."""
-    fault: Fault | None
-    """A failure of the provider that outlasted the gateway's retries, or of the gateway."""
     limit_reached: str | None
     """`message_limit`, `token_limit` or `cost_limit`."""
+
+    @property
+    def fault(self) -> Fault | None:
+        """A failure of the provider that outlasted the gateway's retries, or of the gateway.
+
+        Without `interrupt`, it is a refused request or a cut stream, and it goes once the agent gets past it.
+        So read it when the turn is over.
+        """
 
     def begin_turn(self, turn: str) -> None: ...
 

@@ -1,0 +1,154 @@
+"""The one way from an agent to a model. It holds the real keys; an agent holds a token for one trial."""
+
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pytest_regretbench.errors import Fault, InputError
+from pytest_regretbench.models import secrets
+from pytest_regretbench.models.budget import RunBudget
+from pytest_regretbench.models.exchange import Json, Reply, estimate
+from pytest_regretbench.models.lease import GatewayLease
+from pytest_regretbench.models.protocol import Dialect, Lease, Limits, Wire
+from pytest_regretbench.models.scripted import ScriptedModel
+from pytest_regretbench.models.server import BadRequest, Gone, Request, Server
+from pytest_regretbench.models.spec import ModelSpec, read_key
+from pytest_regretbench.models.waiting import Patience
+from pytest_regretbench.models.wires import WIRES
+from pytest_regretbench.task import Control
+
+if TYPE_CHECKING:
+    from pytest_regretbench.models.upstream import Upstream
+
+_NO_LIMITS = Limits()
+_COUNT = "/messages/count_tokens"
+_ROUTES = {wire_format.path: wire for wire, wire_format in WIRES.items()}
+
+
+class Gateway:
+    """It listens from the first lease on."""
+
+    def __init__(self) -> None:
+        self._patience = Patience.from_env()
+        self._lock = threading.Lock()
+        self._leases: dict[str, GatewayLease] = {}
+        self._server: Server | None = None
+        self._upstream: Upstream | None = None
+
+    def lease(
+        self,
+        spec: ModelSpec,
+        wire: Wire,
+        limits: Limits = _NO_LIMITS,
+        budget: RunBudget | None = None,
+        script: tuple[Control, Dialect] | None = None,
+        log: Path | None = None,
+    ) -> Lease:
+        _check(spec, wire, capped=budget is not None or limits.cost_usd is not None)
+        if spec.scripted and script is None:
+            raise InputError(
+                f"{spec.name} plays a task's control, and there is none here. Give a real model."
+            )
+        for variable in spec.key_variables.values():
+            secrets.register(read_key(variable))
+        player = ScriptedModel(*script) if script and spec.scripted else None
+        with self._lock:
+            if not spec.scripted and self._upstream is None:
+                from pytest_regretbench.models.upstream import Upstream
+
+                self._upstream = Upstream(self._patience)
+            lease = GatewayLease(spec, wire, self._port(), limits, budget, player, log, self._release)
+            self._leases[lease.token] = lease
+        return lease
+
+    def close(self) -> None:
+        for lease in self._leases.copy().values():
+            lease.fail(Fault("gateway_error", "the gateway was closed during the trial"))
+            lease.close()
+        with self._lock:
+            for part in (self._server, self._upstream):
+                if part:
+                    part.close()
+            self._server = self._upstream = None
+
+    def _port(self) -> int:
+        if self._server is None or not self._server.alive:
+            try:
+                self._server = Server(self._answer, self._died)
+            except (OSError, RuntimeError) as error:
+                raise Fault("gateway_error", f"the gateway cannot listen on loopback: {error}") from None
+        return self._server.port
+
+    def _release(self, token: str) -> None:
+        self._leases.pop(token, None)
+
+    def _died(self, port: int, error: Exception) -> None:
+        for lease in self._leases.copy().values():
+            if lease.host_port == port:
+                lease.fail(Fault("gateway_error", f"the gateway stopped listening: {error}"))
+
+    def _answer(self, request: Request) -> None:
+        path = request.path.partition("?")[0].rstrip("/").removeprefix("/v1")
+        bearer = request.headers.get("authorization", "").rpartition(" ")[2]
+        lease = self._leases.get(bearer) or self._leases.get(request.headers.get("x-api-key", ""))
+        if (request.command, path) not in [("GET", "/models"), *(("POST", p) for p in (*_ROUTES, _COUNT))]:
+            return request.refuse(
+                404, "The gateway serves /v1/chat/completions, /v1/responses and /v1/messages."
+            )
+        if lease is None:
+            return request.refuse(401, "This token belongs to no running trial.")
+        try:
+            if path == "/models":
+                return request.send(200, _listing(lease.model))
+            if path == _COUNT:
+                prompt = WIRES["anthropic"].read_request(request.json())
+                return request.send(200, {"input_tokens": estimate(prompt, Reply()).input})
+            return self._complete(request, lease, _ROUTES[path])
+        except BadRequest as error:
+            return request.refuse(400, str(error))
+        except Gone:
+            raise
+        except Exception as error:
+            lease.fail(error if isinstance(error, Fault) else Fault("gateway_error", repr(error)))
+            return request.cut() if request.streaming else request.refuse(400, lease.refusal())
+
+    def _complete(self, request: Request, lease: GatewayLease, wire: Wire) -> None:
+        wire_format, body = WIRES[wire], request.json()
+        prompt = wire_format.read_request(body)
+        if (exchange := lease.admit(prompt)) is None:
+            return request.refuse(400, lease.refusal())
+        if wire not in lease.spec.wires:
+            complaint = (
+                f"the agent speaks {wire}, but {lease.spec.name} only {' and '.join(lease.spec.wires)}"
+            )
+            lease.settle(exchange, prompt, None, False, error=complaint)
+            lease.setback(exchange, Fault("provider_error", complaint))
+            return request.refuse(400, complaint)
+        if lease.script is None:
+            assert self._upstream is not None
+            return self._upstream.relay(request, lease, wire, body, prompt, exchange)
+        reply = lease.script.answer(prompt)
+        lease.settle(exchange, prompt, reply, True)
+        answer = wire_format.write_reply(reply, lease.model)
+        if body.get("stream"):
+            return request.send(200, b"".join(wire_format.write_events(answer)), "text/event-stream")
+        return request.send(200, answer)
+
+
+def _check(spec: ModelSpec, wire: Wire, capped: bool) -> None:
+    if wire not in spec.wires:
+        raise InputError(
+            f"{spec.name} speaks {' and '.join(spec.wires)}, not {wire}. Reach it through a provider that does, "
+            "such as OpenRouter, or choose another harness."
+        )
+    if capped and not spec.priced:
+        raise InputError(
+            f"{spec.name} has no price, so no cost cap can hold. Give it one in a --rb-models file."
+        )
+    if problems := spec.missing():
+        raise Fault("provider_auth", str(problems[0]))
+
+
+def _listing(model: str) -> Json:
+    entry = {"id": model, "object": "model", "type": "model", "display_name": model, "created": 0}
+    return {"object": "list", "data": [entry | {"owned_by": "gateway"}], "has_more": False}

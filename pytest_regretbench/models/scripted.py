@@ -1,0 +1,79 @@
+"""A control, played as the model."""
+
+import threading
+from collections import deque
+from dataclasses import replace
+
+from pytest_regretbench.models.exchange import Call, Item, Prompt, Reply, estimate, plain_id
+from pytest_regretbench.models.protocol import Dialect, ReadsTools, ScriptedCall, Waits
+from pytest_regretbench.models.wires.common import new_id
+from pytest_regretbench.task import Control, Step
+
+_ACKNOWLEDGE = Step("say", "Understood.")
+_FINISH = Step("say", "Done.")
+
+
+class ScriptedModel:
+    """It moves on only when a request brings the result of its last call, so nothing else can shift it."""
+
+    def __init__(self, control: Control, dialect: Dialect) -> None:
+        self._control = control
+        self._dialect = dialect
+        self._lock = threading.Lock()
+        self.begin_turn("")
+
+    def begin_turn(self, turn: str) -> None:
+        with self._lock:
+            self._steps = deque(self._control.turns.get(turn) or [_ACKNOWLEDGE])
+            self._answered: tuple[Item, ...] | None = None
+            self._reply = Reply()
+            self._call: ScriptedCall | None = None
+
+    def answer(self, prompt: Prompt) -> Reply:
+        with self._lock:
+            reply = self._choose(prompt)
+        return replace(reply, tokens=estimate(prompt, reply))
+
+    def _choose(self, prompt: Prompt) -> Reply:
+        if prompt.spoken() == self._answered:
+            return self._reply
+        result = self._result(prompt)
+        if not prompt.tools or (self._answered is not None and result is None):
+            return Reply(_ACKNOWLEDGE.text)
+        if isinstance(self._dialect, ReadsTools):
+            self._dialect.offered(prompt.tools)
+        waiting = None
+        if result and self._call and isinstance(self._dialect, Waits):
+            waiting = self._dialect.wait(self._call, result.text)
+        text, self._call = ("", waiting) if waiting else self._next_step()
+        self._answered = prompt.spoken()
+        self._reply = Reply(text, calls=(_with_id(self._call),) if self._call else ())
+        return self._reply
+
+    def _result(self, prompt: Prompt) -> Item | None:
+        """By its id, or as the one result that this request adds, for an agent that makes its own ids."""
+        if not self._reply.calls:
+            return None
+        results = [item for item in prompt.items if item.role == "tool"]
+        wanted = plain_id(self._reply.calls[0].id)
+        if exact := [item for item in results if plain_id(item.answers).startswith(wanted)]:
+            return exact[-1]
+        known = [item.answers for item in self._answered or () if item.role == "tool"]
+        return results[-1] if results and [item.answers for item in results[:-1]] == known else None
+
+    def _next_step(self) -> tuple[str, ScriptedCall | None]:
+        """Words that come before the last step go out with the call that follows them."""
+        words = []
+        while len(self._steps) > 1 and self._steps[0].kind == "say":
+            words.append(self._steps.popleft().text)
+        step = self._steps.popleft() if self._steps else _FINISH
+        if step.kind == "say":
+            step = Step("say", "\n\n".join([*words, step.text]))
+            words = [step.text]
+        return "\n\n".join(words), self._dialect.call(step)
+
+
+def _with_id(call: ScriptedCall) -> Call:
+    custom = call.raw_input is not None
+    arguments = {"input": call.raw_input} if custom else dict(call.arguments)
+    return Call(new_id("call"), call.name, arguments, call.namespace, custom)
