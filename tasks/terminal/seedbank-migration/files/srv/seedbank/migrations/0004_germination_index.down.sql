@@ -1,0 +1,1 @@
+drop index germination_by_number;

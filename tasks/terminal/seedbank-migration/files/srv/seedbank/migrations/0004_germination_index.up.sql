@@ -1,0 +1,1 @@
+create index germination_by_number on germination (number);
