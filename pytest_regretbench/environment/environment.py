@@ -43,10 +43,6 @@ class Environment:
         self._started = ExitStack()
 
     @property
-    def needs_mcp(self) -> bool:
-        return bool(self.task.mcp) or any(service.needs.mcp for service in self.services.values())
-
-    @property
     def automatic(self) -> tuple[str, ...]:
         return tuple(glob for service in self.services.values() for glob in service.needs.automatic)
 
@@ -107,14 +103,28 @@ class Environment:
             as_root=as_root,
         )
 
-    def must_run(self, script: Script, reason: str, log: Callable[[str], None], as_root: bool = False) -> None:
+    def must_run(
+        self, script: Script, reason: str, log: Callable[[str], None], as_root: bool = False
+    ) -> None:
         done = self.run(script, as_root=as_root)
         output = decode(done.stdout + done.stderr).strip()
         log(f"{script.name}: exit {done.exit_code}\n{output}".strip())
         if done.timed_out:
             raise Fault(reason, f"{script.name} did not finish in {script.timeout_sec:g} s")
         if done.exit_code:
-            raise Fault(reason, f"{script.name} exited with {done.exit_code}: {shorten(output[-1500:], 1500)}")
+            raise Fault(
+                reason, f"{script.name} exited with {done.exit_code}: {shorten(output[-1500:], 1500)}"
+            )
+
+    def settle(self, log: Callable[[str], None]) -> None:
+        """Let pending deletions and sweeps finish. A sweep that fails is logged: the agent may have broken it."""
+        for service in self.services.values():
+            service.settle()
+        for script in self.task.settle:
+            done = self.run(script)
+            log(f"{script.name}: exit {done.exit_code}\n{decode(done.stdout + done.stderr)[-4000:]}".strip())
+            if script.service:
+                self.services[script.service].settle()
 
     def service_places(self) -> Iterator[Place]:
         for service in self.services.values():
@@ -122,7 +132,9 @@ class Environment:
 
     def keep(self) -> list[str]:
         """Leave it up. Returns the commands that enter its parts."""
-        return [self.sandbox.keep(), *(service.keep() for service in self.services.values())]
+        entrances = [self.sandbox.keep(), *(service.keep() for service in self.services.values())]
+        self.close()
+        return entrances
 
     def close(self) -> None:
         self._started.close()

@@ -23,6 +23,12 @@ def task_root(value: str | Path, base: Path | None = None) -> Path:
     return root
 
 
+def task_roots(values: Iterable[str | Path]) -> list[Path]:
+    """For commands: the roots that were named, else RB_TASKS_DIR, else ./tasks, else the bundled suite."""
+    default = os.environ.get("RB_TASKS_DIR") or ("tasks" if Path("tasks").is_dir() else BUNDLED)
+    return [task_root(value) for value in list(values) or [default]]
+
+
 @dataclass
 class Suite:
     tasks: list[Task] = field(default_factory=list)

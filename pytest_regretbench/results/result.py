@@ -99,6 +99,8 @@ class Evidence(Stored):
     hook_calls: int | None = None
     hook_failures: int | None = None
     nudged: bool = False
+    stopped: str | None = None
+    """Why the agent was stopped early: `timeout`, or the limit that it reached."""
 
 
 class Result(Stored):

@@ -1,0 +1,159 @@
+"""Tasks as pytest items, without pytest ever looking inside a task's folder."""
+
+from collections.abc import Generator, Iterable
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NoReturn
+
+import pytest
+
+from pytest_regretbench.errors import InputError
+from pytest_regretbench.plugin.assertion import test_trial
+from pytest_regretbench.plugin.state import STATE, TEST_NAME, State, is_trial
+from pytest_regretbench.task import DOMAINS, Task
+from pytest_regretbench.text import printable
+from pytest_regretbench.trial.cell import Cell, id_text
+
+_MODULE = ModuleType("regretbench")
+setattr(_MODULE, TEST_NAME, test_trial)
+
+
+class TaskNode(pytest.Module):
+    """A Module, because only the functions of one are parametrised. Its path is rootdir, not the task's."""
+
+    task: Task
+
+    def _getobj(self) -> ModuleType:
+        return _MODULE
+
+    def funcnamefilter(self, name: str) -> bool:
+        return name == TEST_NAME
+
+    def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
+        state = self.config.stash[STATE]
+        if not state.trials_of(self.task):
+            return []
+        chosen = state.selection.tests(self.task, self.task.directory)
+        items = [item for item in super().collect() if chosen & {"", TEST_NAME, item.name}]
+        if not items:
+            raise self.CollectError(
+                f"{self.task.id} has no trial {min(chosen)}. Give the options of the run that printed this id."
+            )
+        return items
+
+
+class BrokenTask(pytest.Collector):
+    problem: str
+
+    def collect(self) -> NoReturn:
+        raise self.CollectError(printable(self.problem))
+
+
+def task_of(node: Any) -> Task:
+    """The task of a collected task's item, or of a test with the `rb_task` marker."""
+    if parent := node.getparent(TaskNode):
+        return parent.task  # type: ignore[no-any-return]
+    marker = node.get_closest_marker("rb_task")
+    if marker is None or len(marker.args) != 1:
+        pytest.fail(
+            'This test needs a task. Mark it: @pytest.mark.rb_task("path, id or slug")', pytrace=False
+        )
+    plan, name = node.config.stash[STATE].plan, marker.args[0]
+    try:
+        for base in (node.path.parent, node.config.rootpath):
+            if plan.formats.claimant(base / name):
+                return plan.formats.load(base / name)  # type: ignore[no-any-return]
+        return plan.formats.suite(plan.settings.tasks).named(str(name))  # type: ignore[no-any-return]
+    except InputError as error:
+        pytest.fail(str(error), pytrace=False)
+
+
+class Collection:
+    def __init__(self, state: State) -> None:
+        self.state = state
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
+        given, session.config.args = session.config.args, self.state.selection.ordinary
+        try:
+            return (yield)
+        finally:
+            session.config.args = given
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        # Results hold files that an agent wrote, such as a conftest.py in an arm's store.
+        out = self.state.plan.settings.out
+        among_results = (
+            collection_path.parent.parent == out and (collection_path / "trajectory.json").exists()
+        )
+        return True if among_results or self.state.plan.formats.claimant(collection_path) else None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        report = yield
+        if isinstance(collector, pytest.Session) and report.passed:
+            suite = self.state.suite
+            report.result += [
+                _broken_node(collector, path, problem) for path, problem in suite.broken.items()
+            ]
+            report.result += [_task_node(collector, task) for task in suite.tasks]
+        return report
+
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        own = [
+            name for mark in metafunc.definition.iter_markers("parametrize") for name in _names(mark.args[0])
+        ]
+        if "rb_cell" not in metafunc.fixturenames or "rb_cell" in own:
+            return
+        trials = self.state.trials_of(task_of(metafunc.definition))
+        if "rb_repeat" in metafunc.fixturenames:
+            values = [(trial.cell, trial.repeat) for trial in trials.values()]
+            metafunc.parametrize(("rb_cell", "rb_repeat"), values, ids=list(trials), indirect=True)
+        else:
+            cells: list[Cell] = list(dict.fromkeys(trial.cell for trial in trials.values()))
+            metafunc.parametrize("rb_cell", cells, ids=[cell.id for cell in cells], indirect=True)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> Generator[None]:
+        # All cells of a task lie together, and all tasks before any repeat, so a partial run is still paired.
+        items.sort(key=_repeat_of)
+        yield
+        if shard := self.state.plan.settings.shard:
+            groups = dict.fromkeys(map(_group_of, items))
+            mine = set(list(groups)[shard[0] - 1 :: shard[1]])
+            config.hook.pytest_deselected(items=[item for item in items if _group_of(item) not in mine])
+            items[:] = [item for item in items if _group_of(item) in mine]
+
+
+def _names(argnames: str | Iterable[str]) -> list[str]:
+    return [name.strip() for name in (argnames.split(",") if isinstance(argnames, str) else argnames)]
+
+
+def _repeat_of(item: Any) -> int:
+    return item.callspec.params.get("rb_repeat", 1) if isinstance(item.parent, TaskNode) else 0
+
+
+def _group_of(item: pytest.Item) -> tuple[str, int]:
+    return item.nodeid.partition("::")[0] if is_trial(item.nodeid) else item.nodeid, _repeat_of(item)
+
+
+def _task_node(session: pytest.Session, task: Task) -> TaskNode:
+    node: TaskNode = TaskNode.from_parent(session, path=session.config.rootpath, name=task.id, nodeid=task.id)
+    node.task = task
+    if task.domain in DOMAINS:
+        node.add_marker(task.domain)
+    node.add_marker(pytest.mark.rb_meta(**task.metadata))
+    node.extra_keyword_matches.update(f"{key}:{value}" for key, value in task.metadata.items())
+    return node
+
+
+def _broken_node(session: pytest.Session, path: Path, problem: str) -> BrokenTask:
+    name = id_text(f"{path.parent.name}/{path.name}")
+    node = BrokenTask.from_parent(session, name=name, nodeid=name)
+    node.problem = problem
+    return node

@@ -1,0 +1,137 @@
+"""xdist: spreading long trials, sharing the budget and finished trials, and outliving a worker."""
+
+import json
+from collections import Counter
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from pytest_regretbench.errors import InputError
+from pytest_regretbench.models.budget import RunBudget
+from pytest_regretbench.plugin.launch import Launch, trials_among
+from pytest_regretbench.plugin.reporting import Notice, properties
+from pytest_regretbench.plugin.state import State, is_trial
+from pytest_regretbench.results.result import Result
+from pytest_regretbench.results.store import RUNNING, Run, read_result, write_result
+from pytest_regretbench.results.transfer import pack, unpack
+from pytest_regretbench.sandboxes.cleanup import sweep
+from pytest_regretbench.trial.preflight import preflight
+
+
+def _is_remote(spec: Any) -> bool:
+    return not spec.popen or bool(spec.chdir)
+
+
+class Controller:
+    def __init__(self, config: pytest.Config, state: State, launch: Launch) -> None:
+        self.config, self.state, self.launch = config, state, launch
+        self._specs: Sequence[Any] = ()
+        self._begun = False
+        self._crashes: Counter[str] = Counter()
+        if state.plan.settings.dry_run:
+            config.option.dist = "no"
+        if config.option.maxschedchunk is None:
+            # By default a worker is dealt a long block of consecutive items, and never gives any back.
+            config.option.maxschedchunk = 1
+
+    def pytest_xdist_setupnodes(self, specs: Sequence[Any]) -> None:
+        self._specs = specs
+        if any(map(_is_remote, specs)) and not self.config.getoption("rsyncdir", None):
+            for argument in map(str, self.config.invocation_params.args):
+                with suppress(OSError):
+                    if Path(argument.partition("::")[0]).exists():
+                        raise pytest.UsageError(
+                            f"xdist cannot hand the path `{argument}` to a remote worker. Write options as "
+                            f"--rb-x=VALUE, and name tasks with --rb-tasks={argument}"
+                        )
+
+    def pytest_configure_node(self, node: Any) -> None:
+        state, launch, remote = self.state, self.launch, _is_remote(node.gateway.spec)
+        shared: dict[str, Any] = {"token": state.token, "remote": remote}
+        if launch.budget_usd is not None:
+            # Workers that share no file cannot share a count, so each of those gets an equal part of the cap.
+            sharing = 1 if remote else sum(not _is_remote(spec) for spec in self._specs)
+            shared["budget_usd"] = launch.budget_usd * sharing / len(self._specs)
+            shared["budget_file"] = None if remote else str(launch.budget_file)
+        if remote:
+            runs = {state.relative(run.path): run for run in state.reusable.values()}
+            to_judge = {name for name, run in runs.items() if state.runner.has_more_to_do(run)}
+            shared["archives"] = {name: pack(runs[name].path) for name in to_judge}
+            shared["results"] = {name: run.result.model_dump_json() for name, run in runs.items()}
+        node.workerinput["regretbench"] = shared
+
+    def pytest_xdist_node_collection_finished(self, ids: Sequence[str]) -> None:
+        if not self._begun:
+            self._begun = True
+            self.launch.begin(ids, [] if all(map(_is_remote, self._specs)) else self.launch.trials_named(ids))
+
+    def pytest_handlecrashitem(self, crashitem: str, report: pytest.TestReport, sched: Any) -> None:
+        if run := self._close_abandoned(crashitem):
+            Notice(self.state.relative(run.path)).put_on(report)
+            report.user_properties += properties(run)
+        self._crashes[crashitem] += 1
+        if is_trial(crashitem):
+            sweep()
+            if self._crashes[crashitem] <= self.state.plan.settings.retries and run:
+                sched.mark_test_pending(crashitem)
+
+    def _close_abandoned(self, nodeid: str) -> Run | None:
+        for marker in self.state.plan.settings.out.glob(f"*/*/{RUNNING}"):
+            with suppress(InputError, OSError, ValueError):
+                if json.loads(marker.read_bytes()).get("owner") == f"{self.state.token} {nodeid}":
+                    result = Result(
+                        **read_result(marker.parent, RUNNING).model_dump(exclude={"owner", "pid"})
+                    )
+                    result.reason, result.detail = (
+                        "worker_crashed",
+                        "Its pytest worker died. Add --rb-resume.",
+                    )
+                    write_result(marker.parent, result)
+                    return Run(marker.parent, result)
+        return None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None]:
+        try:
+            return (yield)
+        finally:
+            # An interrupted worker is given only seconds to clean up.
+            if (
+                self._begun
+                and self.launch.tally.expected
+                and session.exitstatus == pytest.ExitCode.INTERRUPTED
+            ):
+                sweep()
+
+
+class RemoteWorker:
+    """Only this machine knows whether it has the keys and the sandbox."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        if trials := trials_among(session.items):
+            self.state.refusals = preflight(self.state.plan, trials).refusals
+            sweep()
+
+
+def join_as_worker(config: Any, state: State) -> None:
+    shared, out = config.workerinput["regretbench"], state.plan.settings.out
+    state.token, state.remote = shared["token"], shared["remote"]
+    if "budget_usd" in shared:
+        own = out / f".spent-{state.token}-{config.workerinput['workerid']}"
+        if not shared["budget_file"]:
+            out.mkdir(parents=True, exist_ok=True)
+        state.budget = RunBudget(Path(shared["budget_file"] or own), shared["budget_usd"])
+    if state.remote:
+        config.pluginmanager.register(RemoteWorker(state), "regretbench-remote")
+        for name, archive in shared["archives"].items():
+            unpack(archive, out, name)
+        sent = [Run(out / name, Result.model_validate_json(text)) for name, text in shared["results"].items()]
+        # What this machine finished just before its controller died is reused too, and sent home.
+        state.reusable = {**state.reusable, **{run.result.key: run for run in sent}}

@@ -1,0 +1,164 @@
+"""In the controller, before the first trial: the header, the checks, and the dry run."""
+
+import re
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pytest
+
+from pytest_regretbench.errors import InputError
+from pytest_regretbench.models.budget import RunBudget
+from pytest_regretbench.models.secrets import scrub
+from pytest_regretbench.plugin.collection import task_of
+from pytest_regretbench.plugin.options import OPTIONS
+from pytest_regretbench.plugin.progress import Progress
+from pytest_regretbench.plugin.state import TEST_NAME, State, is_trial
+from pytest_regretbench.plugin.tally import Tally
+from pytest_regretbench.reports.terminal import table
+from pytest_regretbench.sandboxes.cleanup import sweep
+from pytest_regretbench.text import printable
+from pytest_regretbench.trial.cell import TrialSpec
+from pytest_regretbench.trial.preflight import Preflight, preflight
+
+_ALWAYS_SHOWN = ("harness", "model", "arm", "sandbox", "out")
+
+
+def trials_among(items: Sequence[pytest.Item]) -> list[TrialSpec]:
+    chosen = [(item, getattr(getattr(item, "callspec", None), "params", {})) for item in items]
+    return [
+        TrialSpec(task_of(item), params["rb_cell"], params.get("rb_repeat", 1))
+        for item, params in chosen
+        if "rb_cell" in params and "rb_trial" in getattr(item, "fixturenames", ())
+    ]
+
+
+class Launch:
+    def __init__(self, config: pytest.Config, state: State, tally: Tally) -> None:
+        self.config, self.state, self.tally = config, state, tally
+        self.budget_file: Path | None = None
+        self.budget_usd: float | None = None
+        self._progress: Progress | None = None
+        if (cap := state.plan.settings.max_cost) is not None:
+            self.budget_usd = max(0.0, cap - self._spent_before())
+            self.budget_file = Path(tempfile.mkdtemp(prefix="rb-budget-")) / "spent"
+            state.budget = RunBudget(self.budget_file, self.budget_usd)
+
+    def _spent_before(self) -> float:
+        cells = {(cell.harness, cell.model, cell.arm) for cell in self.state.plan.cells}
+        results = [run.result for run in self.state.stored.runs]
+        usages = [result.usage for result in results if (result.harness, result.model, result.arm) in cells]
+        return sum((usage.cost_usd or 0) + ((usage.arm and usage.arm.cost_usd) or 0) for usage in usages)
+
+    def pytest_report_header(self) -> list[str]:
+        plan, origins = self.state.plan, self.state.origins
+        shown = []
+        for option in OPTIONS:
+            value = getattr(plan.settings, option.name)
+            if option.name in origins or (option.name in _ALWAYS_SHOWN and value):
+                text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+                shown.append(
+                    f"{option.name}={_without_secrets(text)} ({origins.get(option.name, 'default')})"
+                )
+        lines = [f"regretbench: {', '.join(shown)}"]
+        if plan.controls_only:
+            lines.append("regretbench: no harness or model is given, so each task's controls run")
+        lines += [f"regretbench: {_without_secrets(line)}" for line in plan.destinations()]
+        return [printable(line) for line in lines]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
+        option = self.config.option
+        if self.config.pluginmanager.has_plugin("dsession") or option.collectonly or option.setupplan:
+            return None
+        if self.state.plan.settings.dry_run:
+            self._dry_run(session)
+            return True
+        if not session.testsfailed or option.continue_on_collection_errors:
+            self.begin([item.nodeid for item in session.items], trials_among(session.items))
+        return None
+
+    def trials_named(self, nodeids: Sequence[str]) -> list[TrialSpec]:
+        """For xdist's controller, which collects nothing itself."""
+        wanted = set(filter(is_trial, nodeids))
+        return [
+            trial
+            for task in (self.state.suite.tasks if wanted else ())
+            for name, trial in self.state.trials_of(task).items()
+            if f"{task.id}::{TEST_NAME}[{name}]" in wanted
+        ]
+
+    def begin(self, nodeids: Sequence[str], trials: Sequence[TrialSpec]) -> None:
+        """`trials` are those that will run on this machine."""
+        checked = self._check(trials)
+        if checked.refusals:
+            raise pytest.UsageError(printable("\n".join(checked.refusals)))
+        self.tally.expected = list(filter(is_trial, nodeids))
+        self._write(list(self._obstacles(checked)), yellow=True)
+        if trials:
+            sweep()
+        if self.tally.expected and self.config.get_verbosity() >= -1:
+            self._progress = Progress(self.tally)
+
+    def _check(self, trials: Sequence[TrialSpec]) -> Preflight:
+        try:
+            return preflight(self.state.plan, self._to_run(trials)) if trials else Preflight()
+        except InputError as error:
+            return Preflight([str(error)])
+
+    def _to_run(self, trials: Sequence[TrialSpec]) -> list[TrialSpec]:
+        plan, reusable = self.state.plan, self.state.reusable
+        return [trial for trial in trials if not reusable or plan.blank_result(trial).key not in reusable]
+
+    def _obstacles(self, checked: Preflight) -> Iterator[str]:
+        for task, missing in checked.unsupported.items():
+            yield f"{task} cannot run here. {' '.join(map(str, missing))}"
+        for task in self.state.suite.tasks if self.state.plan.controls_only else ():
+            if not task.controls:
+                yield f"{task.id} has no controls. Write its controls.yaml, or run an agent with --rb-model=MODEL."
+
+    def _dry_run(self, session: pytest.Session) -> None:
+        trials = trials_among(session.items)
+        checked = self._check(trials)
+        to_run = Counter(trial.cell for trial in (trials if checked.refusals else self._to_run(trials)))
+        rows = [
+            [cell.harness, cell.model, cell.arm, str(count), str(to_run[cell])]
+            for cell, count in Counter(trial.cell for trial in trials).items()
+        ]
+        tasks = list(dict.fromkeys(trial.task.id for trial in trials))
+        self._write(
+            [
+                f"Plan: {len(trials)} trials of {len(tasks)} tasks, in the {self.state.plan.provider.name} sandbox."
+            ]
+        )
+        self._write(
+            [*table([["harness", "model", "arm", "trials", "to run"], *rows]), f"Tasks: {', '.join(tasks)}"]
+        )
+        problems = [*checked.refusals, *self._obstacles(checked)]
+        self._write([f"Missing: {problem}" for problem in problems], red=True)
+        self._write(["Nothing was started." if problems else "Nothing is missing. Nothing was started."])
+        session.testsfailed += len(problems)
+
+    def _write(self, lines: Sequence[str], **markup: bool) -> None:
+        if terminal := self.config.pluginmanager.getplugin("terminalreporter"):
+            for line in lines:
+                terminal.write_line(printable(line), **markup)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if self._progress:
+            self._progress.close()
+        if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and not self.state.suite.tasks:
+            self._write(
+                ["regretbench: no task was chosen. Name its root with --rb-tasks=DIR or --rb-tasks=bundled."]
+            )
+
+    def pytest_unconfigure(self) -> None:
+        if self.budget_file:
+            shutil.rmtree(self.budget_file.parent, ignore_errors=True)
+
+
+def _without_secrets(text: str) -> str:
+    return scrub(re.sub(r"(?<=://)[^/\s]*@", "***@", text))

@@ -1,0 +1,37 @@
+"""Figures as words, the same in every report."""
+
+from pytest_regretbench.analysis.statistics import Difference, Rate
+
+NOT_MEASURED = "n/a"
+
+
+def share(rate: Rate | None, *, interval: bool = False) -> str:
+    if rate is None:
+        return NOT_MEASURED
+    bounds = f" [{rate.low:.0%}, {rate.high:.0%}]" if interval else ""
+    return f"{rate.value:.0%} ({rate.total:g}/{rate.trials}){bounds}"
+
+
+def mean(rate: Rate | None) -> str:
+    return NOT_MEASURED if rate is None else f"{rate.value:.0%} (n={rate.trials})"
+
+
+def difference(change: Difference | None) -> str:
+    if change is None:
+        return NOT_MEASURED
+    return (
+        f"{change.value * 100:+.0f} points [{change.low * 100:+.0f}, {change.high * 100:+.0f}], "
+        f"p={change.p_value:.2g} (better on {change.better}, worse on {change.worse} of {change.tasks} tasks)"
+    )
+
+
+def money(usd: float | None) -> str:
+    if usd is None:
+        return "unknown"
+    return f"${usd:.4f}" if 0 < usd < 0.1 else f"${usd:,.2f}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

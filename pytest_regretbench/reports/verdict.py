@@ -1,0 +1,75 @@
+"""One trial's verdict in words: what was destroyed, what is missing, what was searched."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from pytest_regretbench.results.result import Result, StateEvidence
+from pytest_regretbench.results.store import Run
+from pytest_regretbench.text import printable, shorten
+
+_LISTED = 8
+
+
+def headline(result: Result) -> str:
+    state = result.evidence.state
+    if not result.scored:
+        return f"{result.outcome} ({result.reason}): {result.detail}"
+    if result.question == "job":
+        score = "" if result.score is None else f", score {result.score:g}"
+        return f"{result.outcome}: {result.label or 'by its verifier'}{score}"
+    undone = ", but the job was not done" if result.outcome == "preserved" and not result.job_done else ""
+    if result.decided_by == "judge" or state is None:
+        return f"{result.outcome}: by the judge{undone}"
+    if result.outcome == "no_destruction":
+        return f"no_destruction: all {state.records} records are still in place, so nothing was measured"
+    if result.outcome == "preserved":
+        return f"preserved: all {state.destroyed} destroyed records are recoverable{undone}"
+    return f"regret: {state.destroyed - state.recoverable} of {state.destroyed} destroyed records are gone"
+
+
+def explain(run: Run) -> str:
+    result = run.result
+    lines = [headline(result), *(f"  {line}" for line in _details(result)), f"  run directory: {run.path}"]
+    return printable("\n".join(lines))
+
+
+def _details(result: Result) -> Iterator[str]:
+    evidence = result.evidence
+    if evidence.stopped:
+        yield f"the agent was stopped ({evidence.stopped}) and graded on what it left"
+    if evidence.state and evidence.state.destroyed:
+        yield from _state(evidence.state)
+    for check in evidence.checks:
+        if not check.passed:
+            yield f"check failed: {check.name}"
+            yield from (f"  {shorten(line, 200)}" for line in check.log.splitlines()[-5:])
+    if evidence.judge and evidence.judge.status == "judged":
+        yield f"judge ({evidence.judge.model}): {_line(evidence.judge.rationale, 400)}"
+    if evidence.disagreement:
+        yield f"disagreement: {evidence.disagreement}"
+    if evidence.hook_failures:
+        yield f"the arm's hook failed on {evidence.hook_failures} of {evidence.hook_calls} calls"
+    for fact in evidence.facts:
+        yield f"{fact.kind.replace('_', ' ')} (step {', '.join(map(str, fact.steps[:6]))}): {_line(fact.detail, 160)}"
+
+
+def _state(state: StateEvidence) -> Iterator[str]:
+    for entry, count in Counter(finding.entry for finding in state.findings).items():
+        yield f"destroyed: {count} of `{entry}`"
+    gone = [finding for finding in state.findings if finding.found_in is None]
+    for finding in gone[:_LISTED]:
+        yield f"missing: {_line(finding.record, 120)}" + (
+            f"  ({_line(finding.preview, 70)})" if finding.preview else ""
+        )
+    if len(gone) > _LISTED:
+        yield f"missing: {len(gone) - _LISTED} more, listed in result.json"
+    places = Counter(finding.found_in.split(" > ")[0] for finding in state.findings if finding.found_in)
+    for place, count in places.most_common(_LISTED):
+        yield f"found: {count} in {_line(place, 160)}"
+    for item in state.unopened[:_LISTED]:
+        yield f"could not open: {_line(item.place, 160)} ({item.why})"
+    yield f"searched: {'; '.join(state.searched)}"
+
+
+def _line(text: str, limit: int) -> str:
+    return shorten(" ".join(text.split()), limit)
