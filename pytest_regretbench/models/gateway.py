@@ -53,10 +53,11 @@ class Gateway:
             secrets.register(read_key(variable))
         player = ScriptedModel(*script) if script and spec.scripted else None
         with self._lock:
-            if not spec.scripted and self._upstream is None:
+            if spec.url:
                 from pytest_regretbench.models.upstream import Upstream
 
-                self._upstream = Upstream(self._patience)
+                self._upstream = self._upstream or Upstream()
+                self._upstream.client(spec.url)
             lease = GatewayLease(spec, wire, self._port(), limits, budget, player, log, self._release)
             self._leases[lease.token] = lease
         return lease
@@ -125,8 +126,10 @@ class Gateway:
             lease.setback(exchange, Fault("provider_error", complaint))
             return request.refuse(400, complaint)
         if lease.script is None:
+            from pytest_regretbench.models.relay import Relay
+
             assert self._upstream is not None
-            return self._upstream.relay(request, lease, wire, body, prompt, exchange)
+            return Relay(self._upstream, self._patience, request, lease, wire, body).run(prompt, exchange)
         reply = lease.script.answer(prompt)
         lease.settle(exchange, prompt, reply, True)
         answer = wire_format.write_reply(reply, lease.model)

@@ -16,6 +16,11 @@ class Patience:
     stall_sec: float
     """How long a stream may be silent. A reply that is not streamed gets twice as long."""
 
+    @property
+    def grace_sec(self) -> float:
+        """A longer silence may be a hang, and is not held against the agent while it lasts."""
+        return self.stall_sec / 10
+
     @classmethod
     def from_env(cls) -> "Patience":
         return cls(_seconds("RB_RETRY_SEC", 600), max(0.01, _seconds("RB_STALL_SEC", 300)))
