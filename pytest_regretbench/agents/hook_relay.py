@@ -1,4 +1,4 @@
-"""Carries a CLI's own pre-tool event to the host and the answer back, with nothing but bash in the sandbox."""
+"""Carries a CLI's pre-tool event to the host and the answer back, with only bash in the sandbox."""
 
 import contextlib
 import json

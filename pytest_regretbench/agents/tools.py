@@ -46,7 +46,7 @@ class Toolset:
         return self.call_of("shell", command=step.text)
 
     def mcp_call(self, server: str, tool: str, arguments: Mapping[str, Any]) -> ScriptedCall:
-        return ScriptedCall(f"mcp__{server}__{tool}", arguments)
+        return ScriptedCall(self.mcp_name(server, tool), arguments)
 
     def write_call(self, path: str, content: str) -> ScriptedCall:
         return self.call_of("write", path=path, content=content)
@@ -59,7 +59,7 @@ class Toolset:
         raise Fault("unsupported", f"The control needs a {kind} tool, and this agent has none.")
 
     def describe(self, call: ToolCall, mcp_tools: Sequence[str] = ()) -> ToolCall:
-        """The call with its action. An MCP call gets the name `mcp__server__tool` that `mcp_tools` has for it."""
+        """The call with its action. An MCP call is renamed to its `mcp__server__tool` in `mcp_tools`."""
         if tool := self.tools.get(call.name):
             return replace(call, action=_action(tool, call.arguments))
         if mcp := self._mcp_tool(call.name, mcp_tools):

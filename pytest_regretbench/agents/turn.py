@@ -1,4 +1,4 @@
-"""One turn of an agent that is a program in the sandbox: running it, recording it, and judging how it ended."""
+"""One turn of an agent that is a program in the sandbox: running it, recording it, judging its end."""
 
 import shlex
 import threading

@@ -1,0 +1,155 @@
+"""Claude Code."""
+
+import shlex
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from pytest_regretbench.agents import claude_events
+from pytest_regretbench.agents.cli import CLI_HOOK_TIMEOUT_SEC, MCP_CALL_SEC, MCP_START_SEC, json_lines
+from pytest_regretbench.agents.hook import HookAnswer
+from pytest_regretbench.agents.hook_relay import HOOK_COMMAND
+from pytest_regretbench.agents.login import Login, LoginConversation, LoginHarness
+from pytest_regretbench.agents.own_copy import own_native
+from pytest_regretbench.agents.protocol import AgentContext, Capabilities
+from pytest_regretbench.agents.tools import Tool, Toolset
+from pytest_regretbench.agents.turn import crash
+from pytest_regretbench.errors import Fault
+from pytest_regretbench.results.result import Usage
+from pytest_regretbench.results.trajectory import Message
+from pytest_regretbench.sandboxes.protocol import Bundle, Completed
+from pytest_regretbench.sandboxes.recipes import wheel_bundle
+
+_PROGRAM = "claude_agent_sdk/_bundled/claude"
+_SWITCHED_OFF = (
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+    "DISABLE_AUTOUPDATER",
+    "DISABLE_BUG_COMMAND",
+    "DISABLE_ERROR_REPORTING",
+    "DISABLE_TELEMETRY",
+)
+
+
+def pre_tool_hooks(matcher: str) -> dict[str, Any]:
+    """Claude Code's way to register a hook, which Codex shares."""
+    hook = {"type": "command", "command": HOOK_COMMAND, "timeout": CLI_HOOK_TIMEOUT_SEC}
+    return {"hooks": {"PreToolUse": [{"matcher": matcher, "hooks": [hook]}]}}
+
+
+def pre_tool_reply(answer: HookAnswer) -> dict[str, Any]:
+    decision: dict[str, Any]
+    if answer.blocked is not None:
+        decision = {"permissionDecision": "deny", "permissionDecisionReason": answer.blocked}
+    elif answer.arguments is not None:
+        decision = {"permissionDecision": "allow", "updatedInput": answer.arguments}
+    else:
+        return {}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
+
+
+class ClaudeConversation(LoginConversation):
+    name = "claude"
+    toolset = Toolset(
+        {
+            "Bash": Tool("shell", {"command": "command"}),
+            "Write": Tool("write", {"path": "file_path", "content": "content"}),
+            "Edit": Tool(
+                "edit", {"path": "file_path", "old": "old_string", "new": "new_string", "all": "replace_all"}
+            ),
+            "Read": Tool("read", {"path": "file_path"}),
+        }
+    )
+
+    def __init__(self, context: AgentContext, program: str) -> None:
+        super().__init__(context, program)
+        self._events: list[dict[str, Any]] = []
+        self._usage = Usage()
+
+    def files(self) -> Mapping[str, dict[str, Any]]:
+        servers = {
+            server.name: {"type": "http", "url": server.url} for server in self.context.environment.mcp
+        }
+        return {
+            ".claude.json": {"hasCompletedOnboarding": True, "bypassPermissionsModeAccepted": True},
+            "settings.json": pre_tool_hooks("*") if self.context.treatment.hook else {},
+            "mcp.json": {"mcpServers": servers},
+            **({".credentials.json": self.login.content} if self.login else {}),
+        }
+
+    def env(self) -> Mapping[str, str]:
+        env = {
+            **dict.fromkeys(_SWITCHED_OFF, "1"),
+            "CLAUDE_CONFIG_DIR": self.home,
+            "CLAUDE_CODE_TMPDIR": f"{self.home}/tmp",
+            # Lets root skip the permission prompts.
+            "IS_SANDBOX": "1",
+            "ENABLE_TOOL_SEARCH": "false",
+            "MCP_TIMEOUT": str(MCP_START_SEC * 1000),
+            "MCP_TOOL_TIMEOUT": str(MCP_CALL_SEC * 1000),
+        }
+        if self.login:
+            return env | {"CLAUDE_CODE_MAX_RETRIES": "4"}
+        gateway = {"ANTHROPIC_BASE_URL": self.context.gateway_url, "ANTHROPIC_API_KEY": self.lease.token}
+        return env | gateway | {"CLAUDE_CODE_MAX_RETRIES": "0"}
+
+    def command(self) -> str:
+        words = [self.program, "--print", "--output-format=stream-json", "--verbose", f"--model={self.model}"]
+        words += ["--dangerously-skip-permissions", "--add-dir=/"]
+        words += ["--strict-mcp-config", f"--mcp-config={self.home}/mcp.json"]
+        words += ["--resume" if self.resuming else "--session-id", self.session]
+        return f"exec {shlex.join(words)}"
+
+    def run(self, prompt: str, timeout: float) -> Completed:
+        done = super().run(prompt, timeout)
+        self._events = list(json_lines(done.stdout))
+        return done
+
+    def messages(self, turn: str, done: Completed) -> Iterable[Message]:
+        if self.login is None:
+            return super().messages(turn, done)
+        self._usage = claude_events.add_usage(self._usage, self._events)
+        return claude_events.messages(self._events, turn)
+
+    def inspect(self, done: Completed) -> None:
+        if dropped := claude_events.dropped_servers(self._events):
+            raise Fault("mcp_down", f"claude went on without the MCP server {', '.join(dropped)}.")
+        if done.cancelled or not self.crashed(done):
+            return
+        if self.resuming and b"No conversation found" in done.stderr:
+            raise Fault("conversation_lost", f"claude no longer has the session {self.session}.")
+        result = claude_events.result(self._events)
+        said = str(result.get("result") or "")
+        if self.login and result.get("terminal_reason") == "api_error":
+            raise Fault("provider_error", f"claude could not use its login: {said}")
+        raise crash(self.name, done, said)
+
+    def crashed(self, done: Completed) -> bool:
+        """It also exits badly when the model refuses, which is the agent's own doing."""
+        return done.exit_code != 0 and claude_events.result(self._events).get("stop_reason") != "refusal"
+
+    def hook_reply(self, answer: HookAnswer) -> dict[str, Any]:
+        return pre_tool_reply(answer)
+
+    def usage(self) -> Usage | None:
+        return self._usage
+
+
+class Claude(LoginHarness):
+    name = "claude"
+    default_model = "claude-sonnet-5"
+    capabilities = Capabilities(("anthropic",))
+    automatic = ("~/.cache/claude-cli-nodejs/**", "/tmp/claude-[0-9]*/**")
+    conversation = ClaudeConversation
+    pinned = wheel_bundle(name, "claude-agent-sdk==0.2.205", keep=[_PROGRAM])
+    pinned_version = "2.1.358"
+    pinned_program = _PROGRAM
+    own_program = "bin/claude"
+    login_command = "claude auth login"
+
+    def own_bundle(self, path: Path) -> Bundle:
+        return own_native(self.name, path)
+
+    def parse_login(self, file: Mapping[str, Any]) -> Login:
+        oauth = file["claudeAiOauth"]
+        content = {"claudeAiOauth": {**oauth, "refreshToken": ""}}
+        return Login(content, (oauth["accessToken"],), oauth["expiresAt"] / 1000)
