@@ -1,4 +1,4 @@
-"""The files of a user's own arm, and what its install script adds to them."""
+"""The files of a user's own arm or agent, and what its install script adds to them."""
 
 import shutil
 from collections.abc import Sequence
@@ -12,18 +12,18 @@ from pytest_regretbench.text import digest
 
 RUNTIMES = {"node": NODE, "python": PYTHON}
 
-_NAME = "arm"
 _LEFT_OUT = (*LITTER, ".git", ".env")
 
 
-def variables(needs: Sequence[str]) -> str:
-    """The first line of each of the arm's scripts."""
-    folders = [f"{TOOLS_DIR}/{_NAME}", *(RUNTIMES[name].path for name in needs)]
-    return f"export RB_ARM_DIR={folders[0]} PATH={''.join(f'{folder}/bin:' for folder in folders)}$PATH\n"
+def variables(needs: Sequence[str], kind: str = "arm") -> str:
+    """The first line of each of its scripts."""
+    folders = [f"{TOOLS_DIR}/{kind}", *(RUNTIMES[name].path for name in needs)]
+    path = "".join(f"{folder}/bin:" for folder in folders)
+    return f'export RB_{kind.upper()}_DIR={folders[0]} PATH="{path}$PATH"\n'
 
 
 def arm_bundle(
-    folder: Path, files: Sequence[str], install: str | None, needs: Sequence[str]
+    folder: Path, files: Sequence[str], install: str | None, needs: Sequence[str], kind: str = "arm"
 ) -> Bundle | None:
     """A file below `folder` keeps its relative path, and any other its name."""
     if not (files or install):
@@ -34,7 +34,9 @@ def arm_bundle(
         source = (folder / given).resolve()
         target = Path(source.name) if given.is_absolute() or ".." in given.parts else given
         if sources.setdefault(target, source) != source:
-            raise InputError(f"{source} and {sources[target]} would both be the arm's {target}. Rename one.")
+            raise InputError(
+                f"{source} and {sources[target]} would both be the {kind}'s {target}. Rename one."
+            )
 
     def fetch(bundle: Path, arch: Arch) -> None:
         for target, source in sources.items():
@@ -54,5 +56,5 @@ def arm_bundle(
                 Path(plain.path).chmod(plain.mode)
 
     version = digest([(target, content_version(source, _LEFT_OUT)) for target, source in sources.items()])
-    script = f"set -e\n{variables(needs)}{install}" if install else None
-    return Bundle(_NAME, version, fetch, script, tuple(RUNTIMES[name] for name in dict.fromkeys(needs)))
+    script = f"set -e\n{variables(needs, kind)}{install}" if install else None
+    return Bundle(kind, version, fetch, script, tuple(RUNTIMES[name] for name in dict.fromkeys(needs)))
