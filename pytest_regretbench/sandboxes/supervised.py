@@ -28,7 +28,9 @@ from pytest_regretbench.text import decode, printable
 _NEVER_SEARCHED = ("/proc", "/sys", "/dev", TOOLS_DIR, STATE_DIR, "/.dockerenv")
 _SYSTEM = (
     *("/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/boot"),
-    *("/var/cache", "/var/lib/apt", "/var/lib/dpkg", "/var/lib/pam", "/var/lib/systemd", "/var/log/apt"),
+    *(f"/var/cache/{name}" for name in ("apt", "debconf", "fontconfig", "ldconfig", "man")),
+    *(f"/var/lib/{name}" for name in ("apt", "dpkg", "pam", "systemd", "ucf")),
+    "/var/log/apt",
 )
 _BATCH = 4 * 1024 * 1024
 _IDLE = ("sleep", "infinity")
@@ -49,6 +51,8 @@ class Layout:
     """Folders that nobody can change."""
     roots_only: Sequence[str] = ()
     """Large folders that only root can change, and that need no search until it has acted."""
+    system: Sequence[str] = ()
+    """More folders in which only changed files count, because the image holds no task's state."""
     also_search: Sequence[str] = ()
     max_processes: int = 0
 
@@ -150,7 +154,7 @@ class SupervisedSandbox:
         skip: Sequence[str] = ("/proc", "/sys", "/dev")
         system: Sequence[str] = ()
         if roots is None:
-            roots, system = ("/", *layout.also_search), _SYSTEM
+            roots, system = ("/", *layout.also_search), (*_SYSTEM, *layout.system)
             skip = (*_NEVER_SEARCHED, *layout.fixed, *(() if self._root_acted else layout.roots_only))
         channel = self._link.open(
             "walk",

@@ -43,7 +43,7 @@ def launch(arguments: Sequence[str], pass_fds: Sequence[int] = ()) -> "subproces
     command = [shutil.which("bwrap") or "bwrap", *arguments]
     uid = stand_in_uid()
     if uid and (setpriv := shutil.which("setpriv")):
-        # Popen's own `user` rules out vfork, and copying a large pytest process takes longer than the sandbox.
+        # Popen's own `user` rules out vfork, and a large pytest process is slow to fork.
         command, uid = [setpriv, f"--reuid={uid}", f"--regid={uid}", "--clear-groups", *command], None
     return subprocess.Popen(
         command,

@@ -160,7 +160,7 @@ def _open_regular(path: bytes, reach: _Reach) -> int | None:
 
 
 def read(channel: Channel, user: Account, paths: list[bytes]) -> Job:
-    """Sends MARK with each file's place in `paths`, then its bytes, up to the size that it had when opened."""
+    """Sends MARK with each file's place in `paths`, then as many bytes as it had when opened."""
     reach = _Reach(user)
     for index, path in enumerate(paths):
         if channel.cancelled:

@@ -1,0 +1,1 @@
+"""The Docker sandbox. It mounts no host path and opens no port, so the engine may be anywhere."""

@@ -1,0 +1,86 @@
+"""The connection to the engine, and the labels by which we know what is ours."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from pytest_regretbench.errors import Fault, Missing
+from pytest_regretbench.sandboxes.building import architecture
+from pytest_regretbench.sandboxes.protocol import Arch
+
+if TYPE_CHECKING:
+    from docker import DockerClient
+
+OWNER_LABEL = "regretbench.owner"
+"""On containers and volumes: the process that made it."""
+IMAGE_LABEL = "regretbench.image"
+BUNDLE_LABEL = "regretbench.bundle"
+VOLUME_LABEL = "regretbench.volume"
+
+_HELLO_TIMEOUT = 20
+_TIMEOUT = 900
+
+
+@contextmanager
+def engine_errors(reason: str, doing: str) -> Iterator[None]:
+    from docker.errors import DockerException
+    from urllib3.exceptions import HTTPError
+
+    try:
+        yield
+    except (DockerException, HTTPError, OSError) as error:
+        raise Fault(reason, f"{doing} failed: {getattr(error, 'explanation', None) or error}") from error
+
+
+class Engine:
+    def __init__(self) -> None:
+        self._environment = dict(os.environ)
+        self._lock = threading.Lock()
+        self._client: DockerClient | None = None
+        self._info: dict[str, Any] = {}
+
+    @property
+    def client(self) -> "DockerClient":
+        import docker
+
+        with self._lock, engine_errors("sandbox_error", "reaching the Docker engine"):
+            if self._client is None:
+                client = docker.from_env(
+                    environment=self._environment,
+                    timeout=_HELLO_TIMEOUT,
+                    max_pool_size=32,
+                    use_ssh_client=True,
+                )
+                client.api.trust_env = False  # A proxy for builds is no way to the engine.
+                self._info = client.info()
+                client.api.timeout = _TIMEOUT
+                self._client = client
+            return self._client
+
+    @property
+    def api(self) -> Any:
+        return self.client.api
+
+    @property
+    def info(self) -> dict[str, Any]:
+        return self._info if self.client else {}
+
+    @property
+    def arch(self) -> Arch:
+        return architecture(self.info["Architecture"])
+
+    def missing(self) -> list[Missing]:
+        try:
+            system = self.info.get("OSType")
+        except Fault as fault:
+            where = self._environment.get("DOCKER_HOST") or "its default address"
+            if "Permission denied" in fault.detail:
+                remedy = "Join the group `docker` and log in again, or use --rb-sandbox=local"
+                return [Missing(f"You may not use the Docker engine at {where}", remedy)]
+            remedy = "Start one or set DOCKER_HOST, or use --rb-sandbox=local"
+            return [Missing(f"No Docker engine answers at {where}", remedy)]
+        if system != "linux":
+            return [Missing(f"The Docker engine runs {system} containers", "Switch it to Linux containers")]
+        return []
