@@ -92,8 +92,6 @@ def is_active(config: pytest.Config, given: argparse.Namespace) -> bool:
 
 
 def ini(config: pytest.Config, key: str) -> object:
-    try:
-        return config.getini(key)
-    except (TypeError, pytest.UsageError):
-        # Native TOML holds pytest to a key's declared type, but a list or a number is the natural thing to write.
-        return config._inicfg[key].value
+    # getini holds a key to one declared type, but in TOML a list, a number and a string are all natural.
+    given = config._inicfg.get(key)
+    return config.getini(key) if given is None or isinstance(given.value, str) else given.value
