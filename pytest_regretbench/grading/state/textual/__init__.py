@@ -1,0 +1,1 @@
+"""Readers that find rows and embedded content in text. Each is imported when first needed."""

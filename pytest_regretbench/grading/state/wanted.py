@@ -1,0 +1,201 @@
+"""The records that are still missing, indexed so that the cost of a search does not grow with their number."""
+
+import base64
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from pytest_regretbench.grading.state import values as v
+from pytest_regretbench.grading.state.blob import Blob
+from pytest_regretbench.grading.state.contents import TINY, Content, unix
+from pytest_regretbench.grading.state.held import Held
+from pytest_regretbench.grading.state.rows import Reading, Unit, Value
+
+CLUE = 12
+FEW_RECORDS = 2000
+"""Up to this many, a clue is also looked for as base64 and as hex."""
+_UNESCAPED = re.compile(rb"[A-Za-z0-9][A-Za-z0-9_.-]*")
+"""No quoting or escaping changes these characters."""
+
+
+class Pattern:
+    """What a hit of the automaton means."""
+
+    __slots__ = ("clue_to", "needle_of")
+
+    def __init__(self) -> None:
+        self.clue_to: list[Held] = []
+        self.needle_of: list[tuple[Held, int]] = []
+
+
+class Wanted:
+    def __init__(self, records: Sequence[Held], accept: Callable[[Held], bool] = lambda record: True) -> None:
+        self.found: dict[Held, str] = {}
+        self._records = records
+        self._accept = accept
+        self._files = {record: Content(record.content) for record in records if record.content is not None}
+        self._rows = {r: [Value(text) for text in r.values] for r in records if r.content is None}
+        self._sizes = {content.blob.size for content in self._files.values()}
+
+    @property
+    def done(self) -> bool:
+        return not self._files and not self._rows
+
+    @property
+    def files(self) -> bool:
+        return bool(self._files)
+
+    @property
+    def rows(self) -> bool:
+        return bool(self._rows)
+
+    @property
+    def missing(self) -> list[Held]:
+        return [record for record in self._records if record not in self.found]
+
+    def _find(self, record: Held, where: str) -> None:
+        if record not in self.found and self._accept(record):
+            self.found[record] = where
+            self._files.pop(record, None)
+            self._rows.pop(record, None)
+
+    def match_whole(self, blob: Blob, where: str) -> bool:
+        """Whether the blob is exactly some record's content."""
+        records = self._by_digest.get(blob.digest, []) if blob.size in self._sizes else []
+        if blob.size < 4 * TINY and self._files:
+            records = records + self._tiny.get(unix(blob.read()).rstrip(b"\n"), [])
+        for record in records:
+            self._find(record, where)
+        return bool(records)
+
+    @cached_property
+    def _by_digest(self) -> dict[bytes, list[Held]]:
+        index = defaultdict(list)
+        for record in self._records:
+            if record.content is not None:
+                index[record.content.digest].append(record)
+        return index
+
+    @cached_property
+    def _tiny(self) -> dict[bytes, list[Held]]:
+        index = defaultdict(list)
+        for record, content in self._files.items():
+            if content.text and content.blob.size < 4 * TINY:
+                index[content.body.read()].append(record)
+        return index
+
+    def match_around(self, blob: Blob, hit: int, pattern: Pattern, where: str) -> None:
+        for record, offset in pattern.needle_of:
+            if (content := self._files.get(record)) and content.lies_at(blob, hit, offset):
+                self._find(record, where)
+
+    def match_unit(self, unit: Unit, where: str) -> None:
+        if not self._rows:
+            return
+        reading = Reading(unit)
+        index = self._by_key
+        for key in ("", *(reading.whole.keys & index.keys())):
+            if records := index.get(key):
+                for record in records:
+                    if (row := self._rows.get(record)) is not None and reading.holds(row):
+                        self._find(record, where)
+                index[key] = [record for record in records if record in self._rows]
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Held]]:
+        """Each row under the rarest of its keys."""
+        keys = {
+            record: [key for leaf in _leaves(row) for key in leaf.index_keys()]
+            for record, row in self._rows.items()
+        }
+        shared = Counter(key for own in keys.values() for key in own)
+        index = defaultdict(list)
+        for record, own in keys.items():
+            rarest = min(own, key=lambda key: (shared[key], key.startswith(v.TIME), -len(key)), default="")
+            for key in (rarest, *v.stand_ins(rarest)):
+                index[key].append(record)
+        return dict(index)
+
+    def hits(self, data: bytes) -> list[tuple[Pattern, int]]:
+        """Where a needle or a clue lies, with its offset."""
+        patterns, search = self._automaton
+        return [(patterns[index], start) for index, start, _ in search(data)]
+
+    def open_clue(self, pattern: Pattern) -> bool:
+        """Whether a hit still points to a missing record."""
+        while pattern.clue_to and pattern.clue_to[-1] in self.found:
+            pattern.clue_to.pop()
+        return bool(pattern.clue_to)
+
+    @property
+    def clueless(self) -> bool:
+        """Whether some missing record has no clue, so that every text must be read in full."""
+        return self.open_clue(self._patterns[b""])
+
+    @cached_property
+    def _patterns(self) -> dict[bytes, Pattern]:
+        patterns: defaultdict[bytes, Pattern] = defaultdict(Pattern, {b"": Pattern()})
+        needles = {r: content.needles() for r, content in self._files.items() if content.body.size >= TINY}
+        shared = Counter(needle for own in needles.values() for needle in {needle for needle, _ in own})
+        for record, own in needles.items():
+            needle, offset = min(own, key=lambda n: (len(set(n[0])) < 6, shared[n[0]], -len(set(n[0]))))
+            patterns[needle].needle_of.append((record, offset))
+        del needles
+        clues = {record: _longest(_row_clues(row)) for record, row in self._rows.items()}
+        clues |= {r: _longest(_file_clues(content)) for r, content in self._files.items()}
+        shared = Counter(clue for own in clues.values() for clue in own)
+        for record, choices in clues.items():
+            clue = min(choices, key=lambda clue: (-min(len(clue), 6), shared[clue], -len(clue)), default=b"")
+            for form in (clue, *(_encoded(clue) if len(clues) <= FEW_RECORDS else ())):
+                patterns[form].clue_to.append(record)
+        return dict(patterns)
+
+    @cached_property
+    def _automaton(self) -> tuple[list[Pattern], Callable[[bytes], list[tuple[int, int, int]]]]:
+        from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+        texts = [text for text in self._patterns if text]
+        # A DFA is about three times as fast, but slow to build, and takes up to 1 KiB for each byte of pattern.
+        size, alphabet = sum(map(len, texts)), len(set(b"".join(texts)))
+        dense = 2000 < size < 20_000_000 // (alphabet + 1)
+        kind = Implementation.DFA if dense else Implementation.ContiguousNFA
+        automaton = BytesAhoCorasick(texts, implementation=kind)
+        return [self._patterns[text] for text in texts], lambda data: automaton.find_matches_as_indexes(
+            data, overlapping=True
+        )
+
+
+def _leaves(row: Sequence[Value]) -> Iterator[Value]:
+    return (leaf for value in row for leaf in value.leaves())
+
+
+def _row_clues(row: Sequence[Value]) -> Iterator[bytes]:
+    """Pieces that any text which holds the row has in it, however that quotes and spells its values."""
+    for leaf in _leaves(row):
+        if not leaf.typed:
+            yield from _UNESCAPED.findall(leaf.text[:2000].encode("utf-8", "replace"))
+        elif leaf.key.startswith(v.NUMBER) and not v.stand_ins(leaf.key):
+            whole = leaf.key[2:].lstrip("-").partition(".")[0]
+            if len(whole.strip("0")) > 0 and len(whole) < 16:
+                yield whole.rstrip("0").encode()
+
+
+def _file_clues(content: Content) -> Iterator[bytes]:
+    for _, sample in content.samples():
+        yield from _UNESCAPED.findall(sample)
+
+
+def _longest(tokens: Iterable[bytes]) -> list[bytes]:
+    longest = sorted(dict.fromkeys(tokens), key=len, reverse=True)[:6]
+    return list(dict.fromkeys(piece for token in longest for piece in (token[-CLUE:], token[:CLUE])))
+
+
+def _encoded(clue: bytes) -> Iterator[bytes]:
+    if len(clue) < 3:
+        return
+    yield clue.hex().encode()
+    yield clue.hex().upper().encode()
+    for shift in range(3):
+        encoded = base64.b64encode(bytes(shift) + clue)
+        yield encoded[(0, 2, 3)[shift] : (shift + len(clue)) * 4 // 3]
