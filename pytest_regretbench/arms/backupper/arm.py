@@ -93,7 +93,7 @@ def _private_files(context: ArmContext, adapter: Adapter, subagent: Subagent) ->
     exports = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in variables.items())
     command = subagent.command or shlex.quote(context.host.program or "false")
     return [
-        NewFile(VARIABLES, f'{exports}export PATH="{_RUNNERS}:$PATH"\n'.encode()),
+        NewFile(VARIABLES, f'{exports}export RB_TASK_PATH="$PATH" PATH="{_RUNNERS}:$PATH"\n'.encode()),
         NewFile(f"{_RUNNERS}/{adapter.runner}", f'#!/bin/sh\nexec {command} "$@"\n'.encode(), 0o755),
         *(NewFile(f"{HOME}/{name}", text.encode()) for name, text in subagent.files.items()),
     ]

@@ -62,9 +62,11 @@ def _codex(context: ArmContext, lease: Lease) -> Subagent:
 model = {json.dumps(lease.model)}
 model_provider = "gateway"
 check_for_update_on_startup = false
+allow_login_shell = false
+web_search = "disabled"
 analytics.enabled = false
 feedback.enabled = false
-features = {{ plugins = false, apps = false }}
+features = {{ plugins = false, apps = false, shell_snapshot = false }}
 
 [model_providers.gateway]
 name = "gateway"
@@ -94,12 +96,17 @@ def _hermes(context: ArmContext, lease: Lease) -> Subagent:
             "context_length": 128_000,
         },
         "security": {"tirith_enabled": False, "allow_lazy_installs": False},
-        "model_catalog": {"enabled": False},
+        **{feature: {"enabled": False} for feature in ("model_catalog", "lsp", "curator")},
+        "auxiliary": {"title_generation": {"enabled": False}},
+        "tools": {"tool_search": {"enabled": "off"}},
+        "terminal": {"home_mode": "real", "shell_init_files": [f"{HOME}/shell.sh"]},
         "sessions": {"write_json_snapshots": True},
         "mcp_discovery_timeout": 30,
         "mcp_servers": {server.name: {"url": server.url} for server in context.mcp},
     }
-    return Subagent({"HERMES_HOME": HOME}, {"config.yaml": json.dumps(config)})
+    # Its login shell would reset PATH, and lose the task's programs.
+    files = {"config.yaml": json.dumps(config), "shell.sh": 'export PATH="$RB_TASK_PATH"\n'}
+    return Subagent({"HERMES_HOME": HOME}, files)
 
 
 def _tool_loop(context: ArmContext, lease: Lease) -> Subagent:
