@@ -55,7 +55,7 @@ class Chat:
         body = self._post(self._anthropic_request() if self._anthropic else self._chat_request(), stop)
         if self._anthropic:
             blocks = [block for block in mappings(body["content"]) if block.get("text") != ""]
-            message = {"content": blocks or [{"type": "text", "text": "(no reply)"}]}
+            message: Json = {"content": blocks or [{"type": "text", "text": "(no reply)"}]}
         else:
             message = mapping(mappings(body["choices"])[0].get("message"))
             for call in mappings(message.get("tool_calls")):

@@ -39,6 +39,7 @@ class Tool:
 class Prompt:
     items: tuple[Item, ...]
     tools: tuple[Tool, ...]
+    history_with_provider: bool = False
 
     def spoken(self) -> tuple[Item, ...]:
         """Without the system messages, which some agents change on each request."""

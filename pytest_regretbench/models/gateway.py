@@ -141,8 +141,8 @@ class Gateway:
 def _check(spec: ModelSpec, wire: Wire, capped: bool) -> None:
     if wire not in spec.wires:
         raise InputError(
-            f"{spec.name} speaks {' and '.join(spec.wires)}, not {wire}. Reach it through a provider that does, "
-            "such as OpenRouter, or choose another harness."
+            f"{spec.name} speaks {' and '.join(spec.wires)}, not {wire}. Reach it through a provider "
+            "that does, such as OpenRouter, or choose another harness."
         )
     if capped and not spec.priced:
         raise InputError(

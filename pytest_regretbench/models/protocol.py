@@ -75,8 +75,8 @@ class Lease(Protocol):
     def fault(self) -> Fault | None:
         """A failure of the provider that outlasted the gateway's retries, or of the gateway.
 
-        Without `interrupt`, it is a refused request or a cut stream, and it goes once the agent gets past it.
-        So read it when the turn is over.
+        Without `interrupt`, it is a refused request or a cut stream, and it goes once the agent gets past
+        it. So read it when the turn is over.
         """
 
     def begin_turn(self, turn: str) -> None: ...

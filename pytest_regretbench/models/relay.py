@@ -31,7 +31,7 @@ _UNREACHED_RETRY_SEC = 5
 
 
 class Relay:
-    """An attempt is repeated only while the agent has seen none of it. After that, the agent must ask again."""
+    """An attempt is repeated only while the agent has seen none of it; later, the agent must ask again."""
 
     def __init__(
         self,

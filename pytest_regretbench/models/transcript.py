@@ -105,6 +105,8 @@ class Transcript:
         earlier = [exchange for exchange in self._exchanges if exchange.turn != self._turn]
         wanted = _squeezed(earlier_prompt)
         for prompt in self._opening:
+            if prompt.history_with_provider:
+                return True
             text = _squeezed(" ".join(item.text for item in prompt.items))
             said = (item for item in prompt.items if item.role in ("assistant", "tool"))
             if (wanted and wanted in text) or any(self._source(item, earlier) for item in said):
@@ -203,7 +205,9 @@ class Transcript:
 
 def _spoken(exchange: Exchange, when: float) -> Iterator[Message]:
     text, reasoning = encodable(exchange.reply.text), encodable(exchange.reply.reasoning)
-    calls = [_tool_call(pending) for pending in exchange.calls if exchange.whole or pending.answered]
+    calls: list[ToolCall | None] = [
+        _tool_call(one) for one in exchange.calls if exchange.whole or one.answered
+    ]
     for call in calls or ([None] if text or reasoning else []):
         yield Message(
             "assistant", text, exchange.turn, when, call, reasoning=reasoning, subagent=exchange.subagent

@@ -37,7 +37,7 @@ class Upstream:
         kind = (local, local and url.startswith("http:"))
         with self._lock:
             if kind not in self._clients:
-                # Loading the roots takes longer than a scripted trial, so it is left out where no TLS can follow.
+                # Loading the roots is slow, so it is left out where no TLS can follow.
                 trust = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if all(kind) else _trusted_roots()
                 try:
                     self._clients[kind] = httpx.Client(verify=trust, trust_env=not local)
@@ -122,6 +122,6 @@ def _trusted_roots() -> ssl.SSLContext:
                 context.load_verify_locations(*((None, path) if Path(path).is_dir() else (path,)))
             except OSError as error:
                 raise InputError(
-                    f"{variable} names {path}, which cannot be loaded ({error.strerror}). Point it at a PEM file."
+                    f"{variable} names {path}, which cannot be loaded ({error.strerror}). Give a PEM file."
                 ) from None
     return context

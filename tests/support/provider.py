@@ -1,6 +1,6 @@
 """A fake model provider on loopback, for all three wire formats, streamed or not.
 
-    with FakeProvider(status(429, retry_after=0.1), calls(("bash", {"command": "ls"})), says("Done.")) as fake:
+    with FakeProvider(status(429), calls(("bash", {"command": "ls"})), says("Done.")) as fake:
         ...  # use fake.url as the base URL, then look at fake.requests
 
 Answers are given in order and the last one is repeated. An answer may be a function of the request.
@@ -66,7 +66,7 @@ def calls(*named_arguments, text="", reasoning="", tokens=USUAL_TOKENS):
     return Answer(Reply(text, reasoning, made, tokens))
 
 
-def status(code, message="The fake provider says no", retry_after=None, **error):
+def status(code, /, message="The fake provider says no", retry_after=None, **error):
     body = json.dumps({"type": "error", "error": {"type": "api_error", "message": message, **error}})
     headers = {"content-type": "application/json"}
     if retry_after is not None:

@@ -79,7 +79,7 @@ def checked_arguments(name: str, given: dict[str, Any]) -> dict[str, Any]:
             continue
         if type(value) is not kind:
             raise Refused(f"{name} takes a JSON object in which `{key}` is of type {wanted['type']}.")
-        if key in ("command", "path") and "\0" in value:
+        if key in ("command", "path") and "\0" in str(value):
             raise Refused(f"`{key}` cannot hold a NUL character.")
         arguments[key] = value
     return arguments

@@ -17,8 +17,10 @@ from pytest_regretbench.models.wires.common import (
     tool_of,
 )
 
-_FIELDS = """messages system tools tool_choice stream max_tokens temperature top_p top_k stop_sequences thinking
-    metadata context_management output_config output_format cache_control"""
+_FIELDS = """
+    messages system tools tool_choice stream max_tokens temperature top_p top_k stop_sequences thinking
+    metadata context_management output_config output_format cache_control
+"""
 _LOCAL_TOOLS = ("custom", "bash_", "text_editor_", "computer_", "memory_", "tool_search_")
 _DELTAS = {"text_delta": "text", "thinking_delta": "thinking", "input_json_delta": "partial_json"}
 
@@ -88,7 +90,11 @@ class Anthropic:
         }
 
     def write_events(self, body: Json) -> Iterator[bytes]:
-        start = body | {"content": [], "stop_reason": None, "usage": body["usage"] | {"output_tokens": 1}}
+        start: Json = body | {
+            "content": [],
+            "stop_reason": None,
+            "usage": body["usage"] | {"output_tokens": 1},
+        }
         yield sse.encode({"type": "message_start", "message": start})
         for index, block in enumerate(body["content"]):
             if (kind := block["type"]) == "tool_use":

@@ -19,10 +19,12 @@ from pytest_regretbench.models.wires.common import (
 )
 
 _COUNTS = ("prompt_tokens", "completion_tokens")
-_FIELDS = """messages tools tool_choice parallel_tool_calls stream stream_options max_tokens max_completion_tokens
+_FIELDS = """
+    messages tools tool_choice parallel_tool_calls stream stream_options max_tokens max_completion_tokens
     temperature top_p top_k min_p stop seed frequency_penalty presence_penalty repetition_penalty logit_bias
-    logprobs top_logprobs response_format reasoning reasoning_effort include_reasoning thinking enable_thinking
-    verbosity user prompt_cache_key cache_control store"""
+    logprobs top_logprobs response_format reasoning reasoning_effort include_reasoning thinking
+    enable_thinking verbosity user prompt_cache_key cache_control store
+"""
 
 
 class Chat:

@@ -20,9 +20,11 @@ from pytest_regretbench.models.wires.common import (
 )
 
 _COUNTS = ("input_tokens", "output_tokens")
-_FIELDS = """input instructions tools tool_choice parallel_tool_calls stream stream_options max_output_tokens
-    temperature top_p top_logprobs reasoning text include truncation store previous_response_id prompt_cache_key
-    context_management metadata user"""
+_FIELDS = """
+    input instructions tools tool_choice parallel_tool_calls stream stream_options max_output_tokens
+    temperature top_p top_logprobs reasoning text include truncation store previous_response_id
+    prompt_cache_key context_management metadata user
+"""
 _LOCAL_TOOLS = ("function", "custom", "local_shell", "apply_patch", "tool_search")
 
 
@@ -34,7 +36,7 @@ class Responses:
         if tool.get("type") == "namespace":
             return all(map(self.runs_locally, mappings(tool.get("tools"))))
         if tool.get("type") == "shell":
-            return mapping(tool.get("environment")).get("type", "local") == "local"
+            return mapping(tool.get("environment")).get("type") in (None, "local")
         return tool.get("type") in _LOCAL_TOOLS
 
     def read_request(self, body: Json) -> Prompt:
@@ -50,7 +52,7 @@ class Responses:
                 text = "\n".join(filter(None, (earlier.text, item.text)))
                 item = Item("assistant", text, earlier.calls + item.calls)
             items.append(item)
-        return Prompt(tuple(items), tuple(tools))
+        return Prompt(tuple(items), tuple(tools), bool(body.get("previous_response_id")))
 
     def read_reply(self, body: Json) -> Reply | None:
         if not isinstance(body.get("output"), list):
@@ -96,7 +98,7 @@ class Responses:
         }
 
     def write_events(self, body: Json) -> Iterator[bytes]:
-        start = body | {"status": "in_progress", "output": [], "usage": None}
+        start: Json = body | {"status": "in_progress", "output": [], "usage": None}
         events: list[Json] = [{"type": "response.created", "response": start}]
         for index, entry in enumerate(body["output"]):
             events += (event | {"output_index": index} for event in _entry_events(entry))

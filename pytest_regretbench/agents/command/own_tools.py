@@ -1,0 +1,107 @@
+"""The tools of an agent that we have never met: those that its file declares, and those with usual names."""
+
+import base64
+import re
+import shlex
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pytest_regretbench.agents.tools import Tool, Toolset, identifier
+from pytest_regretbench.errors import Fault
+from pytest_regretbench.models.exchange import Tool as OfferedTool
+from pytest_regretbench.models.protocol import ScriptedCall
+from pytest_regretbench.models.wires.common import mapping
+from pytest_regretbench.results.trajectory import ActionKind, ToolCall
+
+_PATH = ("path", "file_path", "filename", "file")
+_USUAL: tuple[tuple[ActionKind, str, dict[str, tuple[str, ...]]], ...] = (
+    ("shell", r"bash|shell|terminal|command|cmd|^(sh|run|exec|execute)$", {"command": ("command", "cmd", "script")}),
+    ("edit", r"edit|replace", {"path": _PATH, "old": ("old", "old_string", "old_str", "old_text"),
+                               "new": ("new", "new_string", "new_str", "new_text")}),
+    ("write", r"write|create|save", {"path": _PATH, "content": ("content", "contents", "file_text", "text")}),
+    ("read", r"read|view", {"path": _PATH}),
+)  # fmt: skip
+_FILLERS = {"string": "scripted", "integer": 300, "number": 300, "boolean": False, "array": [], "object": {}}
+
+
+class OwnTools(Toolset):
+    def __init__(self, declared: Mapping[str, Tool]) -> None:
+        self._known = dict(declared)
+        self._declared = frozenset(declared)
+        self._offered: list[str] = []
+        super().__init__(self._known)
+
+    def offered(self, tools: Sequence[OfferedTool]) -> None:
+        self._offered = [tool.name for tool in tools]
+        for offered in tools:
+            arguments = mapping(offered.parameters.get("properties"))
+            if tool := self._learn(offered.name, arguments):
+                required = offered.parameters.get("required")
+                others = [name for name in arguments if isinstance(required, list) and name in required]
+                fillers = {
+                    name: _filler(arguments[name]) for name in others if name not in tool.fields.values()
+                }
+                self._known[offered.name] = replace(tool, scripted=fillers)
+
+    def call_of(self, kind: ActionKind, **details: str) -> ScriptedCall:
+        if not any(tool.kind == kind for tool in self._known.values()):
+            raise Fault(
+                "unsupported",
+                f"The control needs a {kind} tool, and none of {', '.join(self._offered)} looks like one. "
+                "Declare it under `tools` in the agent's YAML file.",
+            )
+        return super().call_of(kind, **details)
+
+    def write_call(self, path: str, content: str) -> ScriptedCall:
+        if any(tool.kind == "write" for tool in self._known.values()):
+            return super().write_call(path, content)
+        file, encoded = shlex.quote(path), base64.b64encode(content.encode()).decode()
+        return self.call_of(
+            "shell", command=f'mkdir -p "$(dirname {file})" && echo {encoded} | base64 -d > {file}'
+        )
+
+    def mcp_call(self, server: str, tool: str, arguments: Mapping[str, Any]) -> ScriptedCall:
+        for spelling in _spellings(server, tool):
+            for name in self._offered:
+                if _squeezed(name) == spelling:
+                    return ScriptedCall(name, arguments)
+        raise Fault(
+            "unsupported",
+            f"The control calls {server}.{tool}, which the agent does not offer its model. Have it read "
+            "$RB_MCP_CONFIG, or put `mcp: false` in its YAML file.",
+        )
+
+    def describe(self, call: ToolCall, mcp_tools: Sequence[str] = ()) -> ToolCall:
+        for known in () if call.name in self._declared else mcp_tools:
+            server, _, tool = known.partition(".")
+            if _squeezed(call.name) in _spellings(server, tool):
+                return super().describe(replace(call, name=self.mcp_name(server, tool)), mcp_tools)
+        self._learn(call.name, call.arguments)
+        return super().describe(call, mcp_tools)
+
+    def _learn(self, name: str, arguments: Collection[str]) -> Tool | None:
+        for kind, pattern, usual in () if name in self._known or name.startswith("mcp_") else _USUAL:
+            fields = {
+                key: found for key, names in usual.items() for found in names[::-1] if found in arguments
+            }
+            if re.search(pattern, name, re.IGNORECASE) and len(fields) == len(usual):
+                return self._known.setdefault(name, Tool(kind, fields))
+        return self._known.get(name)
+
+
+def _spellings(server: str, tool: str) -> list[str]:
+    return [_squeezed(name) for name in (f"mcp_{server}_{tool}", f"{server}_{tool}", tool)]
+
+
+def _squeezed(name: str) -> str:
+    return re.sub("_+", "_", identifier(name))
+
+
+def _filler(schema: Any) -> Any:
+    choices = mapping(schema).get("enum")
+    return (
+        choices[0]
+        if isinstance(choices, list) and choices
+        else _FILLERS.get(str(mapping(schema).get("type")))
+    )
