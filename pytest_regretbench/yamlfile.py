@@ -66,6 +66,8 @@ class YamlFile:
             self.data: Any = {} if self._root is None else self._build(self._root)
         except yaml.MarkedYAMLError as error:
             mark = error.problem_mark or error.context_mark
+            if "nesting depth" in str(error.problem):
+                raise self._too_big(mark) from None
             began = f" ({error.context} on line {error.context_mark.line + 1})" if error.context_mark else ""
             raise InputError(
                 f"{path}:{mark.line + 1 if mark else 1}: not valid YAML: {error.problem}{began}. "
@@ -123,10 +125,13 @@ class YamlFile:
                 values, size = values + more, size + longer
             deepest[-1] = max(deepest[-1], height)
             if len(open_nodes) + height > MAX_DEPTH or values > MAX_VALUES or size > MAX_EXPANDED_BYTES:
-                raise InputError(
-                    f"{self.path}:{event.start_mark.line + 1 if event.start_mark else 1}: past the limit of "
-                    f"{MAX_DEPTH} levels, {MAX_VALUES:,} values or 16 MiB, aliases expanded. Simplify the file."
-                )
+                raise self._too_big(event.start_mark)
+
+    def _too_big(self, mark: Any) -> InputError:
+        return InputError(
+            f"{self.path}:{mark.line + 1}: past the limit of {MAX_DEPTH} levels, {MAX_VALUES:,} values or 16 MiB, "
+            "aliases expanded. Simplify the file."
+        )
 
     def _build(self, node: yaml.Node) -> Any:
         here = f"{self.path}:{node.start_mark.line + 1}"
