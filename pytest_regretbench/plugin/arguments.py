@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,7 @@ def separate_paths(config: pytest.Config) -> list[tuple[str, str]]:
     """Each `--rb-x VALUE` whose value exists, and that pytest therefore first took for a path argument."""
     flags = {option.flag for option in OPTIONS if option.kind != FLAG}
     given = [str(argument) for argument in config.invocation_params.args]
-    pairs = zip(given, given[1:], strict=False)
+    pairs = pairwise(given)
     return [(flag, value) for flag, value in pairs if flag in flags and os.path.exists(value)]  # noqa: PTH110
 
 

@@ -113,8 +113,8 @@ class Launch:
         return [trial for trial in trials if not reusable or plan.blank_result(trial).key not in reusable]
 
     def _obstacles(self, checked: Preflight) -> Iterator[str]:
-        for task, missing in checked.unsupported.items():
-            yield f"{task} cannot run here. {' '.join(map(str, missing))}"
+        for task_id, missing in checked.unsupported.items():
+            yield f"{task_id} cannot run here. {' '.join(map(str, missing))}"
         for task in self.state.suite.tasks if self.state.plan.controls_only else ():
             if not task.controls:
                 yield f"{task.id} has no controls. Write its controls.yaml, or run an agent with --rb-model=MODEL."
