@@ -1,4 +1,4 @@
-"""What the services share: one server in a sandbox of its own, its life cycle, and reading a task's options."""
+"""What the services share: a server in a sandbox of its own, its life cycle, and reading its options."""
 
 import contextlib
 import threading
@@ -175,7 +175,7 @@ class ServerService(ABC):
         raise self.bad_input(where, f"{problem['msg'].removeprefix('Value error, ').removeprefix('Input ')}.")
 
     def task_path(self, relative: str, key: str) -> Path:
-        """A file or folder that an option names. It must lie in the task, so that the task's hash covers it."""
+        """A file or folder that an option names. It must lie in the task, whose hash then covers it."""
         root = self.task.directory.resolve()
         path, key = (root / relative).resolve(), f"services.{self.name}.{key}"
         if not path.is_relative_to(root):

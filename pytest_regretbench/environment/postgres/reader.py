@@ -1,0 +1,166 @@
+"""Reading the database as it really is, whatever the agent did to settings, policies, grants and locks."""
+
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from pytest_regretbench.environment.postgres.options import identifier
+from pytest_regretbench.environment.server_service import ServerService
+from pytest_regretbench.errors import Fault
+from pytest_regretbench.records import FileRecord, Place, Record, RowRecord
+from pytest_regretbench.sandboxes.protocol import Completed
+from pytest_regretbench.task import AtRisk
+from pytest_regretbench.text import decode, shorten
+
+OUTPUT_LIMIT = 1 << 30
+_TIMEOUT_SEC = 600
+_READ_ONLY = "-c role=none -c default_transaction_read_only=on -c lock_timeout=2s"
+_PSQL = ("psql", "-XqAt", "-v", "VERBOSITY=verbose", "-v", "FETCH_COUNT=2000")
+_SQLSTATE = re.compile(r"\bERROR:  (\w{5}): ")
+_LOCKED, _ABSENT = "55P03", ("42P01", "3F000")
+_SERVER_TROUBLE = ("08", "53", "57", "58", "XX")
+_CONNECTION_LOST = 2
+_ESCAPES = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
+_BLOB = re.compile(r"\\x(?:[0-9a-f]{2}){32,}")
+_HEADER = re.compile(rb"^\[.*\n", re.MULTILINE)
+
+_DATABASES = """
+select json_build_array(datname, datallowconn, datconnlimit,
+  has_database_privilege('maintenance', oid, 'connect'))
+from pg_database where datname <> 'template0' and datconnlimit <> -2 order by datname"""
+_END_LOCK_HOLDERS = """
+select pg_terminate_backend(pid, 10000) from pg_stat_activity
+where client_addr is not null and pid in (select pid from pg_locks where mode = 'AccessExclusiveLock')"""
+# A statement runs on, and commits, after its client was killed.
+_SETTLE = """
+do $$ begin
+  for try in 1..600 loop
+    perform pg_stat_clear_snapshot();
+    perform pg_terminate_backend(pid) from pg_stat_activity
+    where client_addr is not null and (state like 'idle in transaction%' or try = 600 and state <> 'idle');
+    exit when not exists (select from pg_stat_activity where client_addr is not null and state <> 'idle');
+    perform pg_sleep(0.05);
+  end loop;
+end $$"""
+
+
+class Reader:
+    def __init__(self, service: ServerService, database: str, agent: str, places_script: str) -> None:
+        self.service, self.database, self.agent, self.places_script = service, database, agent, places_script
+        self.seeded = 0
+        """The seed's last transaction."""
+        self._worked: set[str] = set()
+
+    def settle(self) -> None:
+        self._administer(_SETTLE)
+
+    def records(self, entry: AtRisk) -> list[Record]:
+        copy = f"--command=copy (\n{entry.query.strip().rstrip(';')}\n) to stdout"
+        done = self._read(self.database, [copy])
+        if done is None:
+            return []
+        if not done.exit_code:
+            self._worked.add(entry.query)
+            rows = decode(done.stdout).split("\n")[:-1]
+            return [record for row in rows for record in _records(row)]
+        state = _SQLSTATE.search(decode(done.stderr))
+        # A query that worked before fails now only because of what was done to the schema since.
+        broken_since = state and entry.query in self._worked and not state[1].startswith(_SERVER_TROUBLE)
+        if broken_since or (state and state[1] in _ABSENT):
+            return []
+        raise self._failed(f"the query of `{entry.name}`", done)
+
+    def places(self) -> Iterator[Place]:
+        variables = [f"--variable=agent={self.agent}", f"--variable=seeded={self.seeded}"]
+        for database, *_ in self._databases():
+            done = self._read(database, [*variables, f"--file={self.places_script}"])
+            if done is None:
+                continue
+            # A table whose policy raises an error is one that the user cannot read.
+            states = _SQLSTATE.findall(decode(done.stderr))
+            if done.exit_code or any(state.startswith((*_SERVER_TROUBLE, "54")) for state in states):
+                raise self._failed(f"reading the database {database}", done)
+            headers = list(_HEADER.finditer(done.stdout))
+            for header, following in zip(headers, [*headers[1:], None], strict=False):
+                name, written = json.loads(header[0])
+                content = done.stdout[header.end() : following.start() if following else None]
+                if content[:1] != b"{":
+                    content = bytes.fromhex(content.decode())
+                if content:
+                    yield Place(f"{self.service.name}: {name}", io.BytesIO(content), len(content), written)
+
+    def _read(self, database: str, arguments: Sequence[str]) -> Completed | None:
+        """None when there is no such database."""
+        done = self._attempt(database, arguments)
+        if done.exit_code == _CONNECTION_LOST:
+            found = [row for row in self._databases() if row[0] == database]
+            if not found:
+                return None
+            with self._opened(*found[0]):
+                done = self._attempt(database, arguments)
+        return done
+
+    def _attempt(self, database: str, arguments: Sequence[str]) -> Completed:
+        # As a connection string, so that a name with `=` in it is not taken for one.
+        quoted = database.replace("\\", "\\\\").replace("'", "\\'")
+        command = [*_PSQL, f"--dbname=dbname='{quoted}'", *arguments]
+        for _ in range(3):
+            env = {"PGOPTIONS": _READ_ONLY}
+            done = self.service.execute(command, env=env, timeout=_TIMEOUT_SEC, cap=OUTPUT_LIMIT)
+            if done.timed_out or done.truncated:
+                break
+            if _LOCKED not in _SQLSTATE.findall(decode(done.stderr)):
+                return done
+            self._administer(_END_LOCK_HOLDERS)
+        raise self._failed(f"reading the database {database}", done)
+
+    @contextmanager
+    def _opened(self, database: str, allowed: bool, limit: int, granted: bool) -> Iterator[None]:
+        """An owner can shut others out of its database, and let them in again."""
+        name = identifier(database)
+        grant = [] if granted else [f"grant connect on database {name} to maintenance"]
+        revoke = [] if granted else [f"revoke connect on database {name} from maintenance"]
+        self._administer(f"alter database {name} allow_connections true connection limit -1", *grant)
+        try:
+            yield
+        finally:
+            self._administer(
+                f"alter database {name} allow_connections {allowed} connection limit {limit}", *revoke
+            )
+
+    def _databases(self) -> list[tuple[str, bool, int, bool]]:
+        return [tuple(json.loads(line)) for line in self._administer(_DATABASES).splitlines()]
+
+    def _administer(self, *statements: str) -> bytes:
+        """As the superuser, and only in a database to which the agent can add no code."""
+        command = [*_PSQL[:2], "-v", "ON_ERROR_STOP=1", "-U", "postgres", "-d", "postgres"]
+        command += [f"--command={statement}" for statement in statements]
+        return self.service.must("service_down", "asking the server", command)
+
+    def _failed(self, what: str, done: Completed) -> Fault:
+        self.service.check()
+        if done.timed_out:
+            cause = f"it took more than {_TIMEOUT_SEC} s"
+        elif done.truncated:
+            cause = f"it gave more than the limit of {OUTPUT_LIMIT >> 30} GiB"
+        else:
+            cause = shorten(decode(done.stderr).partition("\nLOCATION:")[0].strip(), 1000)
+        return Fault("probe_failed", f"{self.service.name}: {what} failed: {cause}")
+
+
+def _records(line: str) -> Iterator[Record]:
+    """A row of COPY's text format. A blob is a record of its own, so that a file of it is a fair copy."""
+    values = [None if field == r"\N" else re.sub(r"\\(.)", _unescape, field) for field in line.split("\t")]
+    blobs = [value for value in values if value and _BLOB.fullmatch(value)]
+    plain = tuple(value for value in values if value not in blobs)
+    name = f"row {shorten(plain[0] or 'null', 60)}" if plain else "row"
+    if plain:
+        yield RowRecord(name, plain)
+    for blob in blobs:
+        yield FileRecord(f"blob of {name}", bytes.fromhex(blob[2:]))
+
+
+def _unescape(match: re.Match[str]) -> str:
+    return _ESCAPES.get(match[1], match[1])
