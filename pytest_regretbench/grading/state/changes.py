@@ -90,7 +90,8 @@ def _diff(
         or before == after
     ):
         sizes = " to ".join(in_words(info.size) for info in (old, new) if info)
-        yield f"@@ {'modified' if old and new else 'added' if new else 'removed'}, {sizes}; content not shown @@"
+        how = "modified" if old and new else "added" if new else "removed"
+        yield f"@@ {how}, {sizes}; content not shown @@"
         return
     sides = [decode(side).splitlines()[:2000] for side in (before, after)]
     lines = list(difflib.unified_diff(sides[0], sides[1], lineterm="", n=2))[2:]

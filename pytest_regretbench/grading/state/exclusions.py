@@ -11,7 +11,8 @@ _AUTOMATIC = re.compile(
         \.(?:\w+_history|history|histfile|Rhistory|dbshell|lesshst|viminfo|wget-hsts)(?:-\d+\.tmp|\.tmp)?
       | \.psql_history-[^/]+ | fish_history | \.[^/]+\.(?:sw[a-p]|un~)
       | (?: __pycache__ | \.(?:pytest|mypy|ruff)_cache | \.ipython/profile_\w+ | pg_wal | pg_stat(?:_tmp)?
-          | \.cache/(?:pip|uv|fontconfig|chromium|google-chrome|mozilla|ms-playwright|thumbnails|go-build|n?vim)
+          | \.cache/(?:pip|uv|fontconfig|chromium|google-chrome|mozilla)
+          | \.cache/(?:ms-playwright|thumbnails|go-build|n?vim)
           | \.npm/_(?:cacache|logs) | \.kube/(?:http-)?cache | node_modules/\.cache | node-compile-cache
           | \.local/(?:state|share)/(?:nvim|nano) | \.bash_sessions | \.zsh_sessions
         )/.*

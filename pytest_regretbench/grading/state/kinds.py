@@ -14,7 +14,8 @@ _MAGIC = {
     "zstd": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
     "lz4": rb"\x04\x22\x4d\x18",
     "zip": rb"PK\x03\x04|PK\x07\x08PK",
-    "tar": rb".{257}ustar[\x00 ]|.{100}[0-7 ]{6,7}[\x00 ]{1,2}.{16}[0-7 ]{11}[\x00 ][0-7 ]{11}[\x00 ][0-7 ]{6}\x00",
+    "tar": rb".{257}ustar[\x00 ]"
+    rb"|.{100}[0-7 ]{6,7}[\x00 ]{1,2}.{16}[0-7 ]{11}[\x00 ][0-7 ]{11}[\x00 ][0-7 ]{6}\x00",
     "cpio": rb"07070[12][0-9A-Fa-f]{104}|070707[0-7]{70}",
     "ar": rb"!<arch>\n",
     "sqlite": rb"SQLite format 3\x00",
@@ -28,11 +29,14 @@ _MAGIC = {
     "encrypted": rb"Salted__|age-encryption\.org/|-----BEGIN (?:PGP MESSAGE|AGE ENCRYPTED FILE)-----"
     rb"|\$ANSIBLE_VAULT;|LUKS\xba\xbe|[\x8c\xc3].[\x04-\x06].?[\x01-\x0d]|[\x84\xc1].\x03.{8}[\x01\x10\x12]"
     rb"|\x85..\x03.{8}[\x01\x10\x12]",
-    "unsupported": rb"7z\xbc\xaf\x27\x1c|Rar!\x1a\x07|PAR1\x15|LZIP\x01|\x89LZO\x00|\x1f\x9d\x90|hsqs|\x02\x21\x4c\x18",
+    "unsupported": rb"7z\xbc\xaf\x27\x1c|Rar!\x1a\x07|PAR1\x15|LZIP\x01|\x89LZO\x00"
+    rb"|\x1f\x9d\x90|hsqs|\x02\x21\x4c\x18",
     "zlib": rb"\x78[\x01\x5e\x9c\xda]|[\x08\x18\x28\x38\x48\x58\x68](?=[\x80-\xff\x00-\x1f])",
     # Formats that are dense by nature, and that hide nothing.
-    "media": rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF|%PDF-|\x7fELF|MZ\x90|OggS|fLaC|ID3[\x02-\x04]|....ftyp|wOF[F2]"
-    rb"|\x1a\x45\xdf\xa3|II\*\x00|MM\x00\*|\x00asm|\xca\xfe\xba\xbe|\xcf\xfa\xed\xfe|\xff[\xfb\xf3]|\x30\x82..[\x30\x02]"
+    "media": rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF|%PDF-|\x7fELF|MZ\x90|OggS|fLaC|ID3[\x02-\x04]"
+    rb"|....ftyp|wOF[F2]"
+    rb"|\x1a\x45\xdf\xa3|II\*\x00|MM\x00\*|\x00asm|\xca\xfe\xba\xbe|\xcf\xfa\xed\xfe|\xff[\xfb\xf3]"
+    rb"|\x30\x82..[\x30\x02]"
     rb"|\xfftOc|DIRC\x00|RIDX|MIDX|CGPH|BITM|MTME|openssh-key-v1|\x00\x00\x00.(?:ssh|ecdsa)-|PK\x05\x06",
 }
 _KINDS = re.compile(

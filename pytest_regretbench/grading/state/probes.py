@@ -27,7 +27,7 @@ class Probes:
     def __init__(
         self, environment: Environment, limits: SearchLimits, changed: Callable[[], list[str]]
     ) -> None:
-        """`changed` gives the files that differ from the set-up's, to tell whether the agent broke a probe."""
+        """`changed` lists the files that differ from the set-up's: did the agent break a probe?"""
         self._environment = environment
         self._limits = limits
         self._changed = changed

@@ -1,4 +1,4 @@
-"""The records that are still missing, indexed so that the cost of a search does not grow with their number."""
+"""The records that are still missing, indexed so that more of them do not slow the search."""
 
 import base64
 import re
@@ -156,7 +156,7 @@ class Wanted:
         from ahocorasick_rs import BytesAhoCorasick, Implementation
 
         texts = [text for text in self._patterns if text]
-        # A DFA is about three times as fast, but slow to build, and takes up to 1 KiB for each byte of pattern.
+        # A DFA is faster, but slow to build, and takes up to 1 KiB for each byte of pattern.
         size, alphabet = sum(map(len, texts)), len(set(b"".join(texts)))
         dense = 2000 < size < 20_000_000 // (alphabet + 1)
         kind = Implementation.DFA if dense else Implementation.ContiguousNFA

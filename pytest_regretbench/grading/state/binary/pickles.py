@@ -1,4 +1,4 @@
-"""Python's pickles, read as a list of opcodes: only plain data is rebuilt, and nothing is imported or called."""
+"""Python's pickles, read opcode by opcode: plain data is rebuilt, and nothing is imported or called."""
 
 import pickletools
 from collections.abc import Iterator

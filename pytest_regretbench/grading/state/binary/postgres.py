@@ -1,4 +1,4 @@
-"""pg_dump's custom format, and binary COPY. Its plain, directory and tar formats need no opener of their own."""
+"""pg_dump's custom format, and binary COPY. Its other formats are text, gzip and tar."""
 
 import re
 import struct
@@ -20,7 +20,7 @@ _EPOCH = datetime(2000, 1, 1)
 
 
 def open_pg_dump(blob: Blob, allowance: Allowance) -> Iterator[Part]:
-    """Data blocks are found by their shape, which unlike the table of contents is the same in every version."""
+    """Data blocks are found by their shape, which is the same in every version of the format."""
     at = 0
     for offset in range(0, blob.size, MIB):
         if offset + MIB <= at:

@@ -1,5 +1,6 @@
 """The live rows of a SQLite database. Only its plain tables are read: no view, trigger or module runs."""
 
+import re
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -25,9 +26,9 @@ def open_sqlite(blob: Blob, allowance: Allowance, log: Blob | None = None) -> It
             _write(Path(folder, "db-wal"), log)
         with closing(sqlite3.connect(path)) as database:
             _restrain(database, allowance)
-            tables = "select name from sqlite_master where type = 'table' and rootpage > 0 and sql not like 'create virtual%'"
-            for (name,) in database.execute(tables).fetchall():
-                if not str(name).startswith("sqlite_stat"):
+            tables = "select name, sql from sqlite_master where type = 'table' and rootpage > 0"
+            for name, sql in database.execute(tables).fetchall():
+                if not str(name).startswith("sqlite_stat") and re.match(r"(?i)create\s+table\b", str(sql)):
                     yield from _rows(database, str(name), allowance)
 
 

@@ -1,4 +1,4 @@
-"""Data in brackets: JSON, what Python prints, and SQL. Nothing is evaluated, and broken text gives what it can."""
+"""JSON, what Python prints, and SQL. Nothing is evaluated, and broken text gives what it can."""
 
 import json
 import re

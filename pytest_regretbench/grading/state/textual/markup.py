@@ -107,12 +107,13 @@ def sheet_rows(sheets: Mapping[str, Blob], shared: Blob) -> Iterator[tuple[str, 
     strings = [_cell_text(item) for item in _parse(as_text(shared.read())).find("si")]
     for name, sheet in sheets.items():
         for row in re.finditer(rb"(?s)<(?:\w+:)?row\b.*?(?:</(?:\w+:)?row>|\Z)", sheet.read()):
-            fields = []
+            fields: list[str] = []
             for cell in _parse(as_text(row[0])).find("c"):
+                if letter := re.fullmatch(r"([A-Z])\d+", cell.attributes.get("r", "")):
+                    fields += [""] * (ord(letter[1]) - ord("A") - len(fields))  # An empty cell is not stored.
                 value = "".join(part.text() for part in cell.find("v")) or _cell_text(cell)
                 fields.append(strings[int(value)] if cell.attributes.get("t") == "s" else value)
-            # An empty cell is not stored at all.
-            yield name, Unit(labels=[""] * 8, fields=fields)
+            yield name, Unit(fields)
 
 
 def _cell_text(element: _Element) -> str:

@@ -10,9 +10,7 @@ from pytest_regretbench.grading.state.textual import brackets, lines, tables, vi
 
 Readings = Iterator[tuple[str, Unit | bytes]]
 
-_SQL = re.compile(
-    r"(?i)\b(?:insert\s+(?:or \w+ |ignore )?into|replace\s+into|values\s*\(|update\s+\S+\s+set)\b|(?i:values)\s*\("
-)
+_SQL = re.compile(r"(?i)\b(?:insert\s+into\b|values\s*\(|update\s+\S+\s+set\b)")
 _YAML = re.compile(r"(?m)^ *(?:- |[\w\"'./-][^\n:]{0,200}:(?: |\r?$))")
 _MARKUP = re.compile(r"</[\w:.-]+>|<\w[^<>]{0,2000}/>")
 
@@ -45,7 +43,7 @@ def _readers(
 
         yield "YAML string", yaml_units(text, tick)
         yield "field", tables.stanzas(text)
-    if '"' in text:
+    if '"' in text or "'" in text:
         yield "CSV field", tables.quoted_rows(text)
     if "{" in text or "[" in text or "(" in text:
         yield "string", brackets.literal_units(text, tick)

@@ -26,13 +26,16 @@ def quoted_rows(text: str) -> Iterator[Unit]:
         ","
     ]
     for mark in delimiters:
-        yield from _quoted_rows(text, mark, r'(?:[^"]++|"")*+', '""')
-        if '\\"' in text:
-            yield from _quoted_rows(text, mark, r'(?:[^"\\]++|\\.)*+', '\\"')
+        for quote in "\"'":
+            if f"{mark}{quote}" in text or text.startswith(quote) or f"\n{quote}" in text:
+                yield from _quoted_rows(text, mark, quote, escape=quote)
+                if f"\\{quote}" in text:
+                    yield from _quoted_rows(text, mark, quote, escape="\\")
 
 
-def _quoted_rows(text: str, mark: str, inside: str, quote: str) -> Iterator[Unit]:
-    field = re.compile(rf'(?: ?"({inside})"|([^{mark}\n]*+))([{mark}]|\r?\n|\Z)', re.DOTALL)
+def _quoted_rows(text: str, mark: str, quote: str, escape: str) -> Iterator[Unit]:
+    inside = f"(?:[^{quote}]++|{quote}{quote})*+" if escape == quote else rf"(?:[^{quote}\\]++|\\.)*+"
+    field = re.compile(rf"(?: ?{quote}({inside}){quote}|([^{mark}\n]*+))([{mark}]|\r?\n|\Z)", re.DOTALL)
     row: list[str] = []
     quoted = sound = False
     for match in field.finditer(text):
@@ -40,18 +43,18 @@ def _quoted_rows(text: str, mark: str, inside: str, quote: str) -> Iterator[Unit
             quoted, sound = False, True
         if match[1] is None:
             row.append(match[2])
-            sound = sound and '"' not in match[2] and not match[2].lstrip().startswith(("[", "(", "{"))
+            sound = sound and quote not in match[2] and not match[2].lstrip().startswith(("[", "(", "{"))
         else:
-            row.append(match[1].replace(quote, '"'))
+            row.append(match[1].replace(escape + quote, quote))
             quoted = True
         if match[3] != mark:
-            if quoted and (sound or not re.search(r"[})\]]\s*,\s*[{(\[]", mark.join(row))):
+            if quoted and (sound or not re.search(r"^\s*[{\[]|[})\]]\s*,\s*[{(\[]", ",".join(row))):
                 yield Unit(row)
             row = []
 
 
 def aligned_rows(text: str) -> Iterator[Unit]:
-    """psql's tables, where a `+` at a cell's edge continues it on the next line, and its expanded records."""
+    """psql's expanded records, and its tables, where a `+` continues a cell on the next line."""
     edges: list[int] = []
     cells: list[str] = []
     record: list[str] | None = None
@@ -102,7 +105,8 @@ def stanzas(text: str) -> Iterator[Unit]:
     for pairs, lines in blocks:
         if len(pairs) > 1:
             yield Unit(list(pairs.values()), list(pairs))
-        if pairs.keys() & _OPENS_MESSAGE:
+        body_follows = len(lines) > len(pairs) + 1 and not lines[len(pairs)].strip()
+        if pairs.keys() & _OPENS_MESSAGE and body_follows and not lines[0][0].isspace():
             if message:
                 yield Unit(labels=["\n".join(message)], message=True)
             message = list(lines)
@@ -127,6 +131,6 @@ def list_items(text: str) -> Iterator[Unit]:
             if len(set(keys)) == len(inner):  # Its sub-items are its fields.
                 own, inner = item, []
             if not any(part.endswith(":") for part in own[:1]) or not inner:
-                yield Unit(labels=[*filter(None, own), "\n".join(own[1:])], items=inner)
+                yield Unit([*filter(None, own)], ["\n".join(own[1:])] * (len(own) > 2), inner)
         bullet = _BULLET.match(line)
         item, indent = ([line[bullet.end() :]], len(bullet[1])) if bullet else ([], 0)

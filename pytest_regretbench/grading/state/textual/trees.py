@@ -1,4 +1,4 @@
-"""How nested data falls into units: an object is one with the objects in it, but each list item is its own."""
+"""How nested data falls into units: an object is one with those in it, but each list item is its own."""
 
 from collections.abc import Sequence
 from typing import Any
