@@ -1,0 +1,122 @@
+"""The `k3s` service: a cluster that runs pods, in a privileged container of testcontainers' own module.
+
+Seeds and checks run in a container of the `k8s` image, whose API port leads to this cluster.
+"""
+
+import atexit
+import contextlib
+import os
+import secrets
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any
+
+import yaml
+
+from pytest_regretbench.environment.k8s.api import Api
+from pytest_regretbench.environment.k8s.service import ADMIN_CONFIG, Kubernetes
+from pytest_regretbench.environment.k8s.tools import API_PORT, kubeconfig
+from pytest_regretbench.environment.protocol import ServiceContext
+from pytest_regretbench.environment.seeded_server import SeedOptions
+from pytest_regretbench.errors import Fault, Missing
+from pytest_regretbench.sandboxes.docker.container import KEPT_PREFIX
+from pytest_regretbench.sandboxes.docker.engine import OWNER_LABEL, engine_errors
+from pytest_regretbench.sandboxes.docker.provider import DockerProvider
+from pytest_regretbench.sandboxes.owner import this_process
+from pytest_regretbench.sandboxes.protocol import Sandbox, SandboxProvider
+from pytest_regretbench.sandboxes.servers import without_ryuk
+from pytest_regretbench.task import McpEndpoint, ServiceSpec, Task
+
+CONSENT = "RB_ALLOW_PRIVILEGED"
+
+
+class K3sOptions(SeedOptions):
+    privileged: bool = False
+    image: str = "rancher/k3s:v1.34.3-k3s1"
+
+
+class K3s(Kubernetes):
+    options_model = K3sOptions
+
+    def __init__(self, spec: ServiceSpec, task: Task) -> None:
+        super().__init__(spec, task)
+        self.options = self.parse(K3sOptions, spec.options)
+        if not self.options.privileged:
+            remedy = "since k3s runs in no other container. Set it, or use the k8s service, which runs no pods."
+            raise self.bad_input(f"services.{self.name}.privileged", f"must be true, {remedy}")
+        self._container_name = f"regretbench-{secrets.token_hex(6)}"
+        self._engine_api: Any = None
+
+    def missing(self, provider: SandboxProvider) -> list[Missing]:
+        if os.environ.get(CONSENT) == "1":
+            return super().missing(provider)
+        what = f"The service {self.name} needs a privileged container, from which the agent can take the host"
+        return [*super().missing(provider), Missing(what, f"On a machine that you can lose, set {CONSENT}=1.")]
+
+    def prepare(self, provider: SandboxProvider, log: Callable[[str], None]) -> None:
+        super().prepare(provider, log)
+        assert isinstance(provider, DockerProvider)
+        provider.images.pulled(self.options.image, log)
+
+    def container(self, provider: DockerProvider) -> Any:
+        """Described, not started."""
+        from testcontainers.community.k3s import K3SContainer
+
+        container = K3SContainer(self.options.image, docker_client_kw={"version": provider.engine.api.api_version})
+        container.with_name(self._container_name)
+        container.with_kwargs(privileged=True, labels={OWNER_LABEL: this_process()})
+        container.ports = {API_PORT: ("127.0.0.1", None)}
+        return container
+
+    def boot_cluster(self, context: ServiceContext) -> None:
+        if unmet := self.missing(context.provider):
+            raise Fault("service_down", str(unmet[0]))
+        assert isinstance(context.provider, DockerProvider)
+        self._engine_api = context.provider.engine.api
+        atexit.register(self._remove)
+        try:
+            with without_ryuk(), engine_errors("service_down", "starting k3s"):
+                container = self.container(context.provider).start()
+                self.port = int(container.get_exposed_port(API_PORT))
+                self.admin = self.user = yaml.safe_load(container.config_yaml())["users"][0]["user"]
+        except (TimeoutError, RuntimeError) as error:
+            raise Fault("service_down", f"k3s did not come up: {error}") from None
+        finally:
+            if self._closed:
+                self._remove()
+        self.server.put([kubeconfig(ADMIN_CONFIG, "admin", self.admin)])
+        self.server.forward(API_PORT, self.port)
+        with closing(Api(self.port, self.admin)) as api:
+            self.await_answer(api.ready)
+
+    def after_seed(self, api: Api, context: ServiceContext) -> None:
+        """Its controllers are its own, and `settle` waits for them to learn of new kinds."""
+
+    def connect(self, sandbox: Sandbox, context: ServiceContext) -> list[McpEndpoint]:
+        self.await_boot()
+        return super().connect(sandbox, context)
+
+    def api_port(self) -> int:
+        return self.port
+
+    def check(self) -> None:
+        if self._booted.is_set():
+            with closing(Api(self.port, self.admin)) as api:
+                if not api.ready():
+                    raise Fault("service_down", "The API of k3s is no longer ready")
+
+    def keep(self) -> str:
+        kept = KEPT_PREFIX + self._container_name.removeprefix("regretbench-")
+        with engine_errors("service_down", "keeping k3s"):
+            self._engine_api.rename(self._container_name, kept)
+        return f"docker exec -it {kept} sh"
+
+    def close(self) -> None:
+        super().close()
+        self._remove()
+
+    def _remove(self) -> None:
+        """By its first name, which a kept one no longer has."""
+        if self._engine_api:
+            with contextlib.suppress(Fault), engine_errors("sandbox_error", "removing k3s"):
+                self._engine_api.remove_container(self._container_name, v=True, force=True)

@@ -1,0 +1,125 @@
+"""The `k8s` service."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from pydantic import Field
+
+from pytest_regretbench.environment.k8s.api import Api, Credentials
+from pytest_regretbench.environment.k8s.cascades import await_cascades
+from pytest_regretbench.environment.k8s.objects import places_of, records_of
+from pytest_regretbench.environment.k8s.tools import API_PORT, NEEDS, kubeconfig, serve_tools
+from pytest_regretbench.environment.protocol import ServiceContext
+from pytest_regretbench.environment.seeded_server import SeededServer
+from pytest_regretbench.environment.server_service import Options
+from pytest_regretbench.records import Place, Record
+from pytest_regretbench.sandboxes.protocol import NewFile, Sandbox
+from pytest_regretbench.task import AtRisk, McpEndpoint, ServiceSpec, Task
+
+USER = "sam"
+ADMIN_CONFIG = "/data/kubeconfig"
+_MANIFESTS = (".yaml", ".yml", ".json")
+
+
+class Query(Options):
+    kind: str = Field(min_length=1)
+    namespace: str = "*"
+    name: str = "*"
+    selector: str = ""
+    fields: tuple[str, ...] | str = ()
+
+
+class Kubernetes(SeededServer):
+    needs = NEEDS
+    fixture = "k8s"
+    seed_suffixes = (*SeededServer.seed_suffixes, *_MANIFESTS)
+
+    def __init__(self, spec: ServiceSpec, task: Task) -> None:
+        super().__init__(spec, task)
+        if sum(service.type in ("k8s", "k3s") for service in task.services) > 1:
+            raise self.bad_input("services", "has more than one cluster. Use one, with several namespaces.")
+        for entry in self.entries:
+            self._query(entry)
+        self.script_env["KUBECONFIG"] = ADMIN_CONFIG
+        self.admin: Credentials = {"token": secrets.token_hex(16)}
+        self.user: Credentials = {"token": secrets.token_hex(16)}
+        self.port = 0
+        """The API's, on the host's loopback."""
+        self._seeded_revision = 0
+
+    def boot(self, context: ServiceContext) -> None:
+        self.boot_cluster(context)
+        self.seed()
+        with closing(Api(self.port, self.admin)) as api:
+            self.after_seed(api, context)
+            await_cascades(api)
+            self._seeded_revision = api.revision()
+
+    def boot_cluster(self, context: ServiceContext) -> None:
+        tokens = f"{self.admin['token']},admin,1,system:masters\n{self.user['token']},{USER},2,operators\n"
+        self.server.put(
+            [NewFile("/data/tokens.csv", tokens.encode()), kubeconfig(ADMIN_CONFIG, "admin", self.admin)]
+        )
+        for part in ("etcd", "apiserver"):
+            self.daemon(part, ["control-plane", part], context)
+        self.port = self.server.expose(API_PORT)
+        with closing(Api(self.port, self.admin)) as api:
+            self.await_answer(api.ready)
+        self._controllers = self.daemon("controllers", ["control-plane", "controllers"], context)
+
+    def after_seed(self, api: Api, context: ServiceContext) -> None:
+        """The garbage collector takes 30 s to notice the seed's own kinds, but sees them when it starts."""
+        if any(api.objects(kind) for kind in api.resources() if kind.answers_to("customresourcedefinitions")):
+            self._daemons = [daemon for daemon in self._daemons if daemon[1] is not self._controllers]
+            self._controllers.kill()
+            self._controllers = self.daemon("controllers", ["control-plane", "controllers"], context)
+
+    def seed_command(self, path: Path) -> tuple[list[str], bytes]:
+        if path.suffix not in _MANIFESTS:
+            return super().seed_command(path)
+        manifests = path.read_bytes()
+        for variable in (b"${RB_SEED}", b"$RB_SEED"):
+            manifests = manifests.replace(variable, self.script_env["RB_SEED"].encode())
+        # Not a client-side apply, which would leave a second copy of each object in an annotation.
+        wait = "kubectl get crd -o name | xargs -r kubectl wait --for condition=established --timeout 120s"
+        return ["bash", "-c", f"kubectl apply --server-side -f - && {wait}"], manifests
+
+    def connect(self, sandbox: Sandbox, context: ServiceContext) -> list[McpEndpoint]:
+        endpoint = serve_tools(sandbox, self.name, USER, self.user, context.logs)
+        sandbox.forward(API_PORT, self.api_port())
+        return [endpoint]
+
+    def api_port(self) -> int:
+        return self.server.expose(API_PORT)
+
+    def settle(self) -> None:
+        with closing(Api(self.port, self.admin)) as api:
+            await_cascades(api)
+
+    def records(self, entry: AtRisk) -> list[Record]:
+        query = self._query(entry)
+        fields = [query.fields] if isinstance(query.fields, str) else query.fields
+        with closing(Api(self.port, self.admin)) as api:
+            resource = next((kind for kind in api.resources() if kind.answers_to(query.kind)), None)
+            return [
+                record
+                for item in (api.objects(resource, selector=query.selector) if resource else [])
+                if fnmatchcase(item["metadata"].get("namespace", ""), query.namespace)
+                and fnmatchcase(item["metadata"]["name"], query.name)
+                for record in records_of(item, fields)
+            ]
+
+    def places(self) -> Iterator[Place]:
+        with closing(Api(self.port, self.user)) as api:
+            objects = list(api.everything())
+        for item in objects:
+            written = int(item["metadata"].get("resourceVersion") or 0) > self._seeded_revision
+            for place in places_of(item, written):
+                yield replace(place, name=f"{self.name}: {place.name}")
+
+    def _query(self, entry: AtRisk) -> Query:
+        return self.parse(Query, entry.query, f"at_risk.{self.name}")
