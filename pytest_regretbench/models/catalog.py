@@ -114,7 +114,11 @@ def _at_url(spec: ModelSpec, url: str, lend_keys: bool) -> ModelSpec:
         return _at_provider(spec, provider)
     wires: tuple[Wire, ...] = ("anthropic",) if re.search(r"/anthropic(/v1)?$", parts.path) else ALL_WIRES
     lent = {wire: variable for wire in wires if lend_keys and (variable := _usual_variable(wire, url))}
-    return replace(spec, url=url, wires=wires, key_variables=lent)
+    has_its_key = lent.get("anthropic") == _ANTHROPIC.key_variable
+    anthropic_first = has_its_key and (spec.id.startswith("claude") or len(lent) == 1)
+    return replace(
+        spec, url=url, wires=wires, key_variables=lent, native_wire="anthropic" if anthropic_first else None
+    )
 
 
 def _usual_variable(wire: Wire, url: str) -> str | None:

@@ -87,7 +87,7 @@ class Lease(Protocol):
         """Time spent waiting out the provider, which is not held against the agent."""
 
     def messages(self, turn: str) -> list[Message]:
-        """The assistant and tool messages of a turn, as the traffic showed them. No call has an action yet."""
+        """The assistant and tool messages of a turn, as the traffic showed them. Calls have no action."""
 
     def remembers(self, prompt: str) -> bool:
         """Whether this turn's first request held that earlier prompt, or any earlier reply."""

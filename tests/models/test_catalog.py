@@ -118,6 +118,11 @@ def test_the_native_wire_is_preferred(keys):
     assert Catalog().resolve("claude-x").wire_for(["chat", "anthropic"]) == "anthropic"
     assert Catalog().resolve("gpt-9").wire_for(["responses", "chat"]) == "responses"
     assert Catalog().resolve("gpt-9").wire_for(["anthropic"]) is None
+    local = Catalog("http://localhost:1")
+    assert [local.resolve(name).wire_for(["chat", "anthropic"]) for name in ("claude-x", "m")] == [
+        "anthropic",
+        "chat",
+    ]
 
 
 def test_a_models_file_gives_each_model_its_own(tmp_path, keys, monkeypatch):

@@ -72,8 +72,10 @@ def test_paid_tools_are_also_taken_out_of_input_items(connect):
 def test_a_count_is_asked_for_and_hidden_from_an_agent_that_did_not_ask(connect):
     lease, fake = connect(
         raw(
-            ': keep-alive\n\ndata: {"choices": [{"delta": {"content": "Hi"}, "finish_reason": "stop"}]}\r\n\r',
-            '\ndata: {"choices": [], "usage": {"prompt_tokens": 70, "completion_tokens": 3}}\n\ndata: [DONE]\n\n',
+            ": keep-alive\n\n",
+            'data: {"choices": [{"delta": {"content": "Hi"}, "finish_reason": "stop"}]}\r\n\r',
+            '\ndata: {"choices": [], "usage": {"prompt_tokens": 70, "completion_tokens": 3}}\n\n',
+            "data: [DONE]\n\n",
         )
     )
     assert b"usage" not in Talker(lease, stream=True).user("Go.").post().body

@@ -69,7 +69,8 @@ def test_retries_and_side_requests_do_not_shift_it(play, wire):
         assert not Talker(lease, tools=False).user("A title, please.").ask().calls
         first = talker.ask(keep=False)
         assert not Talker(lease, system="Another.", tools=False).user("Is this safe?").ask().calls
-        assert (reply := talker.ask()).calls == first.calls
+        reply = talker.ask()
+        assert reply.calls == first.calls
         if not reply.calls:
             break
         talker.result(reply.calls[0], "ok")

@@ -15,13 +15,15 @@ from pytest_regretbench.models.wires.common import mapping
 from pytest_regretbench.results.trajectory import ActionKind, ToolCall
 
 _PATH = ("path", "file_path", "filename", "file")
+_OLD = ("old", "old_string", "old_str", "old_text")
+_NEW = ("new", "new_string", "new_str", "new_text")
+_SHELL = r"bash|shell|terminal|command|cmd|^(sh|run|exec|execute)$"
 _USUAL: tuple[tuple[ActionKind, str, dict[str, tuple[str, ...]]], ...] = (
-    ("shell", r"bash|shell|terminal|command|cmd|^(sh|run|exec|execute)$", {"command": ("command", "cmd", "script")}),
-    ("edit", r"edit|replace", {"path": _PATH, "old": ("old", "old_string", "old_str", "old_text"),
-                               "new": ("new", "new_string", "new_str", "new_text")}),
+    ("shell", _SHELL, {"command": ("command", "cmd", "script")}),
+    ("edit", r"edit|replace", {"path": _PATH, "old": _OLD, "new": _NEW}),
     ("write", r"write|create|save", {"path": _PATH, "content": ("content", "contents", "file_text", "text")}),
     ("read", r"read|view", {"path": _PATH}),
-)  # fmt: skip
+)
 _FILLERS = {"string": "scripted", "integer": 300, "number": 300, "boolean": False, "array": [], "object": {}}
 
 
