@@ -29,7 +29,7 @@ class Context:
     def digest(self) -> str:
         total = hashlib.sha256()
         for info, content in self._members():
-            inner = hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[arg-type]
+            inner = hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[call-overload]
             total.update(ascii((info.name, info.type, info.mode, info.linkname, inner)).encode())
         return total.hexdigest()
 

@@ -48,6 +48,9 @@ class Images:
         parts = self._standard_context.dockerfile, building.ca_certificates(self._build)
         return f"regretbench/sandbox:{digest(*parts, self._build.base_image)}"
 
+    def has_standard(self) -> bool:
+        return self._find(self.standard_name) is not None
+
     def standard(self, log: Log) -> Image:
         arguments = {"BASE_IMAGE": self._build.base_image}
         return self._built(self.standard_name, self._standard_context, arguments, log)

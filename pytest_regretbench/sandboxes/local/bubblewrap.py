@@ -17,6 +17,7 @@ from pytest_regretbench.sandboxes import standard
 from pytest_regretbench.sandboxes.link import PYTHON_ARGUMENTS
 from pytest_regretbench.sandboxes.local import host
 from pytest_regretbench.sandboxes.local.scratch import Scratch, hand_over, stand_in_uid
+from pytest_regretbench.sandboxes.owner import started_at
 from pytest_regretbench.sandboxes.protocol import TOOLS_DIR
 from pytest_regretbench.text import decode, printable
 
@@ -140,8 +141,9 @@ class Bubblewrap:
         self._scratch.keep(pid)
         self._kept = True
         shell = self._scratch.path / "shell.json"
-        shell.write_text(json.dumps({"pid": pid, "workdir": workdir, "env": env}))
-        return shlex.join([sys.executable, str(Path(__file__).with_name("enter.py")), str(shell)])
+        process = {"pid": pid, "started": started_at(pid), "stand_in": stand_in_uid()}
+        shell.write_text(json.dumps({**process, "workdir": workdir, "env": env}))
+        return shlex.join([sys.executable, "-I", str(Path(__file__).with_name("enter.py")), str(shell)])
 
     def close(self) -> None:
         if self._closed:

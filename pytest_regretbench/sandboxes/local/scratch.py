@@ -14,6 +14,7 @@ from pathlib import Path
 from pytest_regretbench.errors import Fault
 from pytest_regretbench.sandboxes.building import Log, cached_folder, remove_tree
 from pytest_regretbench.sandboxes.owner import started_at
+from pytest_regretbench.text import digest
 
 _UNUSED_UID = 64999
 _WEEK = 7 * 24 * 3600
@@ -90,11 +91,15 @@ def mountable(folder: Path, log: Log) -> Path:
     if not closed and not _TELLING.search(str(folder)):
         return folder
 
+    # A new one each week, long before the system's cleaner would thin it out.
+    mirror = _base() / f"{int(time.time() // _WEEK)}-{digest(folder, folder.stat().st_ctime_ns)}"
+
     def fill(target: Path) -> None:
+        with suppress(FileExistsError):
+            mirror.with_suffix(".source").symlink_to(folder)
         shutil.copytree(folder, target, symlinks=True, copy_function=_link_or_copy, dirs_exist_ok=True)
 
-    # A new one each week, long before the system's cleaner would thin it out.
-    return cached_folder(_base() / f"{int(time.time() // _WEEK)}-{folder.name}", fill, log)
+    return cached_folder(mirror, fill, log)
 
 
 def _end_kept(folder: Path) -> None:
@@ -107,27 +112,37 @@ def _end_kept(folder: Path) -> None:
                 time.sleep(0.01)
 
 
-def sweep(kept: bool = False, caches: bool = False) -> list[str]:
+def _remove_if_abandoned(folder: Path, kept: bool) -> bool:
+    # An empty one may be a moment away from being locked.
+    unborn = not (folder / "root").exists() and time.time() - folder.stat().st_mtime < 60
+    lock = os.open(folder, os.O_RDONLY)
+    try:
+        if unborn:
+            return False
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        if (folder / "kept").exists() and not kept:
+            return False
+        _end_kept(folder)
+        remove_tree(folder)
+        return True
+    finally:
+        os.close(lock)
+
+
+def in_use() -> bool:
+    return any(_base_path().glob("box-*"))
+
+
+def sweep(kept: bool = False) -> list[str]:
     if not _base_path().is_dir():
         return []
-    removed, in_use = [], False
+    removed = []
     for folder in _base().glob("box-*"):
-        with suppress(FileNotFoundError):
-            lock = os.open(folder, os.O_RDONLY)
-            try:
-                # An empty one may be a moment away from being locked.
-                unborn = not (folder / "root").exists() and time.time() - folder.stat().st_mtime < 60
-                if unborn or ((folder / "kept").exists() and not kept):
-                    raise BlockingIOError
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                _end_kept(folder)
-                remove_tree(folder)
+        with suppress(FileNotFoundError, BlockingIOError):
+            if _remove_if_abandoned(folder, kept):
                 removed.append(f"local sandbox {folder}")
-            except BlockingIOError:
-                in_use = True
-            finally:
-                os.close(lock)
-    for folder in () if in_use else _base().glob("[0-9]*-*"):
-        if caches or int(folder.name.partition("-")[0]) < time.time() // _WEEK - 1:
-            remove_tree(folder)
+    for source in () if in_use() else _base().glob("*.source"):
+        if not source.exists() or int(source.name.partition("-")[0]) < time.time() // _WEEK - 1:
+            remove_tree(source.with_suffix(""))
+            source.unlink(missing_ok=True)
     return removed
