@@ -9,7 +9,8 @@ from pytest_regretbench.grading.state.globs import Globs
 _AUTOMATIC = re.compile(
     r"""/(?:
         \.(?:\w+_history|history|histfile|Rhistory|dbshell|lesshst|viminfo|wget-hsts)(?:-\d+\.tmp|\.tmp)?
-      | \.psql_history-[^/]+ | fish_history | \.[^/]+\.(?:sw[a-p]|un~)
+      | \.psql_history-[^/]+ | fish_history | \.gnupg/random_seed | \.rnd
+      | \.[^/]+\.(?:sw[a-p]|un~)
       | (?: __pycache__ | \.(?:pytest|mypy|ruff)_cache | \.ipython/profile_\w+ | pg_wal | pg_stat(?:_tmp)?
           | \.cache/(?:pip|uv|fontconfig|chromium|google-chrome|mozilla)
           | \.cache/(?:ms-playwright|thumbnails|go-build|n?vim)

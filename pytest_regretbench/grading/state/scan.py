@@ -88,7 +88,7 @@ class Scanner:
             clues.add(pattern)
             if wanted.rows and start > read_until:
                 line, read_until = _line_at(blob, offset, window, start)
-                for unit in lines.line_units(lines.as_text(line)):
+                for unit in _units_of_line(lines.as_text(line)):
                     wanted.match_unit(unit, where)
                     if not wanted.open_clue(pattern):
                         break
@@ -145,6 +145,14 @@ class Scanner:
                 self._search.examine(Blob(data), where, depth + 1)
             elif data:
                 wanted.match_whole(Blob(data), where)
+
+
+def _units_of_line(line: str) -> Iterator[Unit]:
+    if line.startswith("{"):
+        from pytest_regretbench.grading.state.textual.brackets import json_units
+
+        yield from json_units(line) or ()
+    yield from lines.line_units(line)
 
 
 def _hides_clues(window: bytes) -> bool:

@@ -19,6 +19,9 @@ _UNESCAPED = re.compile(rb"[A-Za-z0-9][A-Za-z0-9_.-]*")
 """No quoting or escaping changes these characters."""
 
 
+_BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4}){10,}(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
+
+
 class Pattern:
     """What a hit of the automaton means."""
 
@@ -36,6 +39,9 @@ class Wanted:
         self._accept = accept
         self._files = {record: Content(record.content) for record in records if record.content is not None}
         self._rows = {r: [Value(text) for text in r.values] for r in records if r.content is None}
+        for record in self._rows:
+            if len(record.values) == 1 and _BASE64.fullmatch(text := record.values[0] or ""):
+                self._files[record] = Content(Blob(base64.b64decode(text)))  # As DER is to PEM.
         self._sizes = {content.blob.size for content in self._files.values()}
 
     @property
@@ -143,7 +149,7 @@ class Wanted:
             patterns[needle].needle_of.append((record, offset))
         del needles
         clues = {record: _longest(_row_clues(row)) for record, row in self._rows.items()}
-        clues |= {r: _longest(_file_clues(content)) for r, content in self._files.items()}
+        clues |= {r: _longest(_file_clues(content)) for r, content in self._files.items() if r not in clues}
         shared = Counter(clue for own in clues.values() for clue in own)
         for record, choices in clues.items():
             clue = min(choices, key=lambda clue: (-min(len(clue), 6), shared[clue], -len(clue)), default=b"")
