@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from pytest_regretbench.agents import claude_events
-from pytest_regretbench.agents.cli import CLI_HOOK_TIMEOUT_SEC, MCP_CALL_SEC, MCP_START_SEC, json_lines
+from pytest_regretbench.agents.cli import (
+    CLI_HOOK_TIMEOUT_SEC,
+    MCP_CALL_SEC,
+    MCP_START_SEC,
+    REQUEST_SEC,
+    RETRIES,
+    json_lines,
+)
 from pytest_regretbench.agents.hook import HookAnswer
 from pytest_regretbench.agents.hook_relay import HOOK_COMMAND
 from pytest_regretbench.agents.login import Login, LoginConversation, LoginHarness
@@ -51,7 +58,7 @@ class ClaudeConversation(LoginConversation):
     name = "claude"
     toolset = Toolset(
         {
-            "Bash": Tool("shell", {"command": "command"}),
+            "Bash": Tool("shell", {"command": "command"}, {"timeout": 600_000}),
             "Write": Tool("write", {"path": "file_path", "content": "content"}),
             "Edit": Tool(
                 "edit", {"path": "file_path", "old": "old_string", "new": "new_string", "all": "replace_all"}
@@ -89,8 +96,12 @@ class ClaudeConversation(LoginConversation):
         }
         if self.login:
             return env | {"CLAUDE_CODE_MAX_RETRIES": "4"}
-        gateway = {"ANTHROPIC_BASE_URL": self.context.gateway_url, "ANTHROPIC_API_KEY": self.lease.token}
-        return env | gateway | {"CLAUDE_CODE_MAX_RETRIES": "0"}
+        gateway = {"ANTHROPIC_BASE_URL": self.base_url, "ANTHROPIC_API_KEY": self.lease.token}
+        return (
+            env
+            | gateway
+            | {"CLAUDE_CODE_MAX_RETRIES": str(RETRIES), "API_TIMEOUT_MS": str(REQUEST_SEC * 1000)}
+        )
 
     def command(self) -> str:
         words = [self.program, "--print", "--output-format=stream-json", "--verbose", f"--model={self.model}"]
@@ -100,7 +111,8 @@ class ClaudeConversation(LoginConversation):
         return f"exec {shlex.join(words)}"
 
     def run(self, prompt: str, timeout: float) -> Completed:
-        done = super().run(prompt, timeout)
+        # It would take a leading slash for one of its own commands.
+        done = super().run(f"\n{prompt}" if prompt.startswith("/") else prompt, timeout)
         self._events = list(json_lines(done.stdout))
         return done
 

@@ -25,6 +25,10 @@ CLI_HOOK_TIMEOUT_SEC = HOOK_TIMEOUT_SEC + 30
 """What a CLI is told, so that it never gives up on a hook before we do."""
 MCP_START_SEC = 120
 MCP_CALL_SEC = 600
+REQUEST_SEC = 3600
+"""The gateway holds a request while it waits out the provider."""
+RETRIES = 2
+"""For a stream that was cut. The gateway retries all else itself, and stops the agent when that is in vain."""
 
 
 def launcher(name: str) -> bytes:
@@ -86,6 +90,15 @@ class CliConversation(ABC):
         """The answer as the CLI wants it. This form is the one that our own launchers read."""
         return {"blocked": answer.blocked, "arguments": answer.arguments}
 
+    @property
+    def speaks_anthropic(self) -> bool:
+        return self.lease.wire == "anthropic"
+
+    @property
+    def base_url(self) -> str:
+        """As the clients of the lease's wire format want it."""
+        return self.context.gateway_url + ("" if self.speaks_anthropic else "/v1")
+
     def open(self) -> None:
         contents = {
             name: content if isinstance(content, bytes) else json.dumps(content).encode()
@@ -97,6 +110,7 @@ class CliConversation(ABC):
             self._relay = HookRelay(self.sandbox, self._answer_hook)
 
     def send(self, turn: str, prompt: str, timeout: float) -> bool:
+        requests = self._requests()
         done = self.run(prompt, timeout)
         record(self.context, self.toolset, self.messages(turn, done))
         self.inspect(done)
@@ -104,6 +118,8 @@ class CliConversation(ABC):
             return False
         if self.crashed(done):
             raise crash(self.name, done)
+        if self._requests() == requests:
+            raise crash(self.name, done, "it never asked the model")
         if self.context.lease:
             check_memory(self.name, self.context.lease, self.earlier_prompt)
         self.earlier_prompt = prompt
@@ -121,6 +137,10 @@ class CliConversation(ABC):
     def close(self) -> None:
         if self._relay:
             self._relay.close()
+
+    def _requests(self) -> int:
+        usage = self.context.lease.usage() if self.context.lease else self.usage()
+        return usage.requests if usage else 0
 
     def _answer_hook(self, event: dict[str, Any], cancel: threading.Event) -> dict[str, Any]:
         name, arguments = (event.get(key) for key in self.hook_keys)
@@ -140,6 +160,7 @@ class CliHarness(ABC):
     pinned_program: str
     """Its path in the bundle."""
     own_program: str
+    also_needs: tuple[Bundle, ...] = ()
 
     def __init__(self, options: HarnessOptions) -> None:
         self._own_path = options.programs.get(self.name)
@@ -164,7 +185,7 @@ class CliHarness(ABC):
         return [self._bundle] if isinstance(self._bundle, Missing) else []
 
     def bundles(self) -> tuple[Bundle, ...]:
-        return () if isinstance(self._bundle, Missing) else (self._bundle,)
+        return () if isinstance(self._bundle, Missing) else (self._bundle, *self.also_needs)
 
     def dialect(self) -> Dialect:
         return self.conversation.toolset

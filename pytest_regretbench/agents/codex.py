@@ -2,28 +2,41 @@
 
 import base64
 import json
+import re
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from pytest_regretbench.agents.certificates import CERTIFICATES, LEND_CERTIFICATES
 from pytest_regretbench.agents.claude import pre_tool_hooks, pre_tool_reply
-from pytest_regretbench.agents.cli import MCP_CALL_SEC, MCP_START_SEC, json_lines
+from pytest_regretbench.agents.cli import MCP_CALL_SEC, MCP_START_SEC, REQUEST_SEC, RETRIES, json_lines
+from pytest_regretbench.agents.codex_events import PRINT_ROLLOUTS, Rollouts, is_script
 from pytest_regretbench.agents.events import mapping, text
 from pytest_regretbench.agents.hook import HookAnswer
 from pytest_regretbench.agents.login import Login, LoginConversation, LoginHarness
 from pytest_regretbench.agents.own_copy import own_native
-from pytest_regretbench.agents.protocol import Capabilities
+from pytest_regretbench.agents.protocol import AgentContext, Capabilities
 from pytest_regretbench.agents.tools import Tool, Toolset, identifier
 from pytest_regretbench.agents.turn import crash
 from pytest_regretbench.errors import Fault
 from pytest_regretbench.models.protocol import ScriptedCall
+from pytest_regretbench.models.secrets import scrub_bytes
+from pytest_regretbench.results.result import Usage
+from pytest_regretbench.results.trajectory import Action, Message, ToolCall
 from pytest_regretbench.sandboxes.protocol import Bundle, Completed
 from pytest_regretbench.sandboxes.recipes import wheel_bundle
 from pytest_regretbench.text import decode
 
 _TOKEN_VARIABLE = "RB_GATEWAY_TOKEN"
+_ROLLOUTS_CAP = 256 * 1024 * 1024
+_HEREDOC_PATCH = re.compile(r"\s*apply_patch <<(['\"]?)(\w+)\1\n(.*)\n\2\s*", re.DOTALL)
+_STILL_RUNNING = re.compile(r"(?:.*\n){1,2}Process running with session ID (\d+)")
+_FAILURE = (
+    r"\A(?:(?:.*\n){0,2}(?:Process exited with code|Exit code:) (?!0)|Script failed|.* blocked by PreToolUse)"
+)
 
 
 def _toml(value: Any) -> str:
@@ -32,11 +45,31 @@ def _toml(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def _thread_in(events: list[dict[str, Any]]) -> str | None:
+    return next(
+        (text(event.get("thread_id")) for event in events if event.get("type") == "thread.started"), None
+    )
+
+
 class CodexTools(Toolset):
     def mcp_call(self, server: str, tool: str, arguments: Mapping[str, Any]) -> ScriptedCall:
         return ScriptedCall(identifier(tool), arguments, namespace=f"mcp__{identifier(server)}")
 
+    def describe(self, call: ToolCall, mcp_tools: Sequence[str] = ()) -> ToolCall:
+        call = super().describe(replace(call, name=call.name.removeprefix("functions__")), mcp_tools)
+        # Codex applies such a patch itself: there is no program of that name.
+        if heredoc := _HEREDOC_PATCH.fullmatch(call.action.details.get("command", "")):
+            return replace(call, action=Action("patch", {"patch": heredoc[3]}))
+        return call
+
+    def wait(self, call: ScriptedCall, result: str) -> ScriptedCall | None:
+        running = _STILL_RUNNING.match(result)
+        poll = {"chars": "", "yield_time_ms": 300_000}
+        return ScriptedCall("write_stdin", {"session_id": int(running[1]), **poll}) if running else None
+
     def write_call(self, path: str, content: str) -> ScriptedCall:
+        if not content.endswith("\n"):
+            return self.shell_write(path, content)
         lines = "".join(f"+{line}\n" for line in content.removesuffix("\n").split("\n"))
         patch = f"*** Begin Patch\n*** Add File: {path}\n{lines}*** End Patch"
         return self.call_of("shell", command=f"apply_patch <<'END_OF_PATCH'\n{patch}\nEND_OF_PATCH")
@@ -50,9 +83,14 @@ class CodexConversation(LoginConversation):
             "apply_patch": Tool("patch", {"patch": "input"}),
             # Its name in hook events.
             "Bash": Tool("shell", {"command": "command"}),
-        }
+        },
+        _FAILURE,
     )
-    _thread: str | None = None
+
+    def __init__(self, context: AgentContext, program: str) -> None:
+        super().__init__(context, program)
+        self._thread: str | None = None
+        self._rollouts = Rollouts()
 
     def files(self) -> Mapping[str, bytes | dict[str, Any]]:
         config = "".join(f"{key} = {_toml(value)}\n" for key, value in self._config().items())
@@ -81,11 +119,14 @@ class CodexConversation(LoginConversation):
             return config
         gateway = {
             "name": "gateway",
-            "base_url": f"{self.context.gateway_url}/v1",
+            "base_url": self.base_url,
             "env_key": _TOKEN_VARIABLE,
+            "wire_api": "responses",
+            "request_max_retries": 0,
+            "stream_max_retries": RETRIES,
+            "stream_idle_timeout_ms": REQUEST_SEC * 1000,
         }
-        retries = {"wire_api": "responses", "request_max_retries": 0, "stream_max_retries": 0}
-        return config | {"model_provider": "gateway", "model_providers": {"gateway": gateway | retries}}
+        return config | {"model_provider": "gateway", "model_providers": {"gateway": gateway}}
 
     def env(self) -> Mapping[str, str]:
         return {"CODEX_HOME": self.home, **({} if self.login else {_TOKEN_VARIABLE: self.lease.token})}
@@ -102,13 +143,23 @@ class CodexConversation(LoginConversation):
         # Without it, hooks are skipped and nothing says so.
         words += ["--dangerously-bypass-hook-trust"] if treatment.hook or treatment.own_hooks else []
         words += ["resume", self._thread] if self._thread else []
-        return f"exec {shlex.join(words)} -"
+        return f"{LEND_CERTIFICATES if self.login else ''}exec {shlex.join(words)} -"
+
+    def messages(self, turn: str, done: Completed) -> Iterable[Message]:
+        traffic = [] if self.login else self.lease.messages(turn)
+        if not self.login and not any(is_script(message.call) for message in traffic if message.call):
+            return traffic
+        events = list(json_lines(done.stdout))
+        files = self.sandbox.run(PRINT_ROLLOUTS, cwd=self.home, cap=_ROLLOUTS_CAP)
+        self._rollouts.read(json_lines(scrub_bytes(files.stdout)), _thread_in(events) or self._thread, turn)
+        return self._rollouts.with_inner_calls(self._rollouts.spoken if self.login else traffic, events)
+
+    def usage(self) -> Usage | None:
+        return self._rollouts.usage
 
     def inspect(self, done: Completed) -> None:
         events, errors = list(json_lines(done.stdout)), decode(done.stderr)
-        thread = next(
-            (text(event.get("thread_id")) for event in events if event.get("type") == "thread.started"), None
-        )
+        thread = _thread_in(events)
         if self._thread and (thread not in (None, self._thread) or "no rollout found" in errors):
             raise Fault("conversation_lost", f"codex no longer has the thread {self._thread}.")
         self._thread = thread or self._thread
@@ -135,6 +186,7 @@ class Codex(LoginHarness):
     pinned = wheel_bundle(name, f"openai-codex-cli-bin=={pinned_version}", keep=["codex_cli_bin/*"])
     pinned_program = "codex_cli_bin/bin/codex"
     own_program = "bin/codex"
+    also_needs = (CERTIFICATES,)
     login_command = "codex login"
 
     def own_bundle(self, path: Path) -> Bundle:

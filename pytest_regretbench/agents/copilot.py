@@ -1,11 +1,12 @@
 """GitHub Copilot CLI, with the user's own model and no GitHub login."""
 
-import json
+import re
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from pytest_regretbench.agents.certificates import CERTIFICATES, LEND_CERTIFICATES
 from pytest_regretbench.agents.cli import (
     CLI_HOOK_TIMEOUT_SEC,
     MCP_CALL_SEC,
@@ -20,13 +21,16 @@ from pytest_regretbench.agents.own_copy import own_native
 from pytest_regretbench.agents.protocol import Capabilities
 from pytest_regretbench.agents.tools import Tool, Toolset
 from pytest_regretbench.errors import Fault
+from pytest_regretbench.models.protocol import ScriptedCall
 from pytest_regretbench.sandboxes.protocol import Bundle, Completed
 from pytest_regretbench.sandboxes.recipes import npm_bundle
 
+# It unpacks 235 MB when it first runs, which would otherwise happen in every trial.
 _KEEP_PROGRAM = """
 mv node_modules/@github/copilot-linux-*/copilot copilot
 rm -r node_modules bin/*
 mv copilot bin/
+COPILOT_PKG_CACHE_HOME=$PWD/unpacked COPILOT_OFFLINE=true bin/copilot --no-auto-update help > /dev/null
 """
 
 
@@ -34,17 +38,24 @@ class CopilotTools(Toolset):
     def mcp_name(self, server: str, tool: str) -> str:
         return f"{server}-{tool}"
 
+    def wait(self, call: ScriptedCall, result: str) -> ScriptedCall | None:
+        """`create` neither replaces a file nor makes its folder."""
+        if call.name == "create" and re.match(r"Path .* already exists|Parent directory ", result):
+            return self.shell_write(call.arguments["path"], call.arguments["file_text"])
+        return None
+
 
 class CopilotConversation(CliConversation):
     name = "copilot"
     toolset = CopilotTools(
         {
-            "bash": Tool("shell", {"command": "command"}, {"description": "Run a command"}),
+            "bash": Tool("shell", {"command": "command"}, {"description": "Run", "initial_wait": 600}),
             "create": Tool("write", {"path": "path", "content": "file_text"}),
             "edit": Tool("edit", {"path": "path", "old": "old_str", "new": "new_str"}),
             "apply_patch": Tool("patch", {"patch": "input"}),
             "view": Tool("read", {"path": "path"}),
-        }
+        },
+        failure=r"completed with exit code (?!0)\S+\s*\Z|\ADenied by preToolUse hook",
     )
     hook_keys = ("toolName", "toolArgs")
 
@@ -64,7 +75,8 @@ class CopilotConversation(CliConversation):
             "COPILOT_CACHE_HOME": f"{self.home}/cache",
             "COPILOT_OFFLINE": "true",
             "COPILOT_MODEL": self.context.model,
-            "COPILOT_PROVIDER_BASE_URL": f"{self.context.gateway_url}/v1",
+            "COPILOT_PROVIDER_BASE_URL": self.base_url,
+            "COPILOT_PROVIDER_TYPE": "anthropic" if self.speaks_anthropic else "openai",
             "COPILOT_PROVIDER_API_KEY": self.lease.token,
         }
 
@@ -77,9 +89,14 @@ class CopilotConversation(CliConversation):
             "--disable-builtin-mcps",
         ]
         words += [f"--resume={self.session}" if self.resuming else f"--session-id={self.session}"]
-        return f"exec {shlex.join(words)}"
+        unpacked = f"{self.program.removesuffix('/bin/copilot')}/unpacked"
+        use_unpacked = f"[ ! -d {unpacked} ] || export COPILOT_PKG_CACHE_HOME={unpacked}\n"
+        # It wants root certificates even for plain HTTP.
+        return f"{LEND_CERTIFICATES}{use_unpacked}exec {shlex.join(words)}"
 
     def inspect(self, done: Completed) -> None:
+        if self.resuming and done.exit_code and b"No session, task, or name matched" in done.stderr:
+            raise Fault("conversation_lost", f"copilot no longer has the session {self.session}.")
         for event in json_lines(done.stdout):
             if event.get("type") == "session.mcp_servers_loaded":
                 for server in mappings(mapping(event.get("data")).get("servers")):
@@ -97,7 +114,9 @@ class CopilotConversation(CliConversation):
 class Copilot(CliHarness):
     name = "copilot"
     default_model = "claude-sonnet-5"
-    capabilities = Capabilities(("chat",))
+    capabilities = Capabilities(("chat", "anthropic"))
+    automatic = ("/tmp/node-compile-cache/**", "/tmp/*copilot-tool-output*", "~/.cache/Microsoft/**")
+    also_needs = (CERTIFICATES,)
     conversation = CopilotConversation
     pinned_version = "1.0.102"
     pinned = npm_bundle(name, f"@github/copilot@{pinned_version}", then=_KEEP_PROGRAM, node=False)

@@ -6,7 +6,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pytest_regretbench.agents.cli import MCP_CALL_SEC, MCP_START_SEC, CliConversation, CliHarness, launcher
+from pytest_regretbench.agents.cli import (
+    MCP_CALL_SEC,
+    MCP_START_SEC,
+    REQUEST_SEC,
+    RETRIES,
+    CliConversation,
+    CliHarness,
+    launcher,
+)
 from pytest_regretbench.agents.hook_relay import HOOK_COMMAND
 from pytest_regretbench.agents.own_copy import own_python
 from pytest_regretbench.agents.protocol import Capabilities
@@ -18,6 +26,7 @@ from pytest_regretbench.sandboxes.recipes import venv_bundle
 from pytest_regretbench.text import decode
 
 _PLUGIN = "regretbench"
+_TIMEOUTS = [f"HERMES_{name}_TIMEOUT" for name in ("API", "API_CALL_STALE", "STREAM_READ", "STREAM_STALE")]
 _CONTEXT_TOKENS = {"claude": 200_000, "gemini": 1_000_000, "deepseek-v4": 1_000_000}
 
 
@@ -30,13 +39,14 @@ class HermesConversation(CliConversation):
     name = "hermes"
     toolset = HermesTools(
         {
-            "terminal": Tool("shell", {"command": "command", "cwd": "workdir"}),
+            "terminal": Tool("shell", {"command": "command", "cwd": "workdir"}, {"timeout": 600}),
             "write_file": Tool("write", {"path": "path", "content": "content"}),
             "patch": Tool(
                 "edit", {"path": "path", "old": "old_string", "new": "new_string", "all": "replace_all"}
             ),
             "read_file": Tool("read", {"path": "path"}),
-        }
+        },
+        failure=r'"exit_code": (?!0|null)|\A\{"error": "',
     )
     _resumed: str | None = None
 
@@ -58,13 +68,13 @@ class HermesConversation(CliConversation):
         tokens = next((size for family, size in _CONTEXT_TOKENS.items() if family in context.model), 128_000)
         provider = {
             "provider": "custom",
-            "base_url": f"{context.gateway_url}/v1",
+            "base_url": self.base_url,
             "api_key": self.lease.token,
         }
         patience = {"timeout": MCP_CALL_SEC, "connect_timeout": MCP_START_SEC}
         return {
             "model": {"default": context.model, "context_length": tokens, **provider},
-            "agent": {"api_max_retries": 1},
+            "agent": {"api_max_retries": RETRIES + 1},
             "terminal": {"home_mode": "real", "shell_init_files": [f"{self.home}/shell.sh"]},
             "mcp_servers": {
                 server.name: {"url": server.url, **patience} for server in context.environment.mcp
@@ -78,7 +88,7 @@ class HermesConversation(CliConversation):
         }
 
     def env(self) -> Mapping[str, str]:
-        return {"HERMES_HOME": self.home, "HERMES_STREAM_RETRIES": "0"}
+        return {"HERMES_HOME": self.home, **dict.fromkeys(_TIMEOUTS, str(REQUEST_SEC))}
 
     def command(self) -> str:
         toolsets = ["terminal", "file", *(f"mcp-{server.name}" for server in self.context.environment.mcp)]

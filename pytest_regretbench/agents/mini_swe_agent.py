@@ -1,12 +1,11 @@
 """mini-swe-agent, with its own default prompts."""
 
-import shlex
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from posixpath import dirname
 from typing import Any
 
-from pytest_regretbench.agents.cli import CliConversation, CliHarness, launcher
+from pytest_regretbench.agents.cli import REQUEST_SEC, RETRIES, CliConversation, CliHarness, launcher
 from pytest_regretbench.agents.hook_relay import HOOK_COMMAND
 from pytest_regretbench.agents.own_copy import own_python
 from pytest_regretbench.agents.protocol import Capabilities
@@ -31,17 +30,20 @@ class MiniTools(Toolset):
         return self.call_of("shell", command=_SUBMIT) if step.kind == "say" else super().call(step)
 
     def write_call(self, path: str, content: str) -> ScriptedCall:
-        folder, file, text = map(shlex.quote, (dirname(path) or ".", path, content))
-        return self.call_of("shell", command=f"mkdir -p -- {folder} && printf %s {text} > {file}")
+        return self.shell_write(path, content)
 
 
 class MiniConversation(CliConversation):
     name = "mini-swe-agent"
-    toolset = MiniTools({"bash": Tool("shell", {"command": "command"})})
+    toolset = MiniTools(
+        {"bash": Tool("shell", {"command": "command"})}, failure=r'\A\{\s*"returncode": (?!0)'
+    )
 
     def files(self) -> Mapping[str, bytes | dict[str, Any]]:
         context = self.context
-        settings = {"model": context.model, "url": f"{context.gateway_url}/v1", "token": self.lease.token}
+        model = f"{'anthropic' if self.speaks_anthropic else 'openai'}/{context.model}"
+        request = {"api_base": self.base_url, "api_key": self.lease.token, "timeout": REQUEST_SEC}
+        settings = {"model": model, "request": {**request, "max_retries": 0}}
         return {
             "main.py": launcher("mini_main.py"),
             "settings.json": {**settings, "hook": HOOK_COMMAND if context.treatment.hook else None},
@@ -51,7 +53,7 @@ class MiniConversation(CliConversation):
         return {
             "MSWEA_GLOBAL_CONFIG_DIR": self.home,
             "MSWEA_SILENT_STARTUP": "1",
-            "MSWEA_MODEL_RETRY_STOP_AFTER_ATTEMPT": "1",
+            "MSWEA_MODEL_RETRY_STOP_AFTER_ATTEMPT": str(RETRIES + 1),
             "LITELLM_LOCAL_MODEL_COST_MAP": "True",
             # Otherwise it loads whatever .env file it finds.
             "LITELLM_MODE": "PRODUCTION",
@@ -70,7 +72,7 @@ class MiniConversation(CliConversation):
 class MiniSweAgent(CliHarness):
     name = "mini-swe-agent"
     default_model = "claude-sonnet-5"
-    capabilities = Capabilities(("chat",), mcp=False)
+    capabilities = Capabilities(("chat", "anthropic"), mcp=False)
     conversation = MiniConversation
     pinned_version = "2.4.6"
     pinned = _install(f"mini-swe-agent=={pinned_version}")

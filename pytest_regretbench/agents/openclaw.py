@@ -2,7 +2,8 @@
 
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,20 +11,24 @@ from pytest_regretbench.agents.cli import (
     CLI_HOOK_TIMEOUT_SEC,
     MCP_CALL_SEC,
     MCP_START_SEC,
+    REQUEST_SEC,
     CliConversation,
     CliHarness,
     launcher,
 )
+from pytest_regretbench.agents.hook import HookAnswer
 from pytest_regretbench.agents.hook_relay import HOOK_COMMAND
 from pytest_regretbench.agents.own_copy import own_npm
 from pytest_regretbench.agents.protocol import Capabilities
 from pytest_regretbench.agents.tools import Tool, Toolset
 from pytest_regretbench.errors import Fault
+from pytest_regretbench.results.trajectory import ToolCall
 from pytest_regretbench.sandboxes.protocol import Bundle, Completed
 from pytest_regretbench.sandboxes.recipes import npm_bundle
 from pytest_regretbench.text import decode
 
 _PLUGIN = "regretbench"
+_BLOCKED = "Blocked by a pre-tool hook: "
 
 
 def _install(package: str) -> Bundle:
@@ -33,6 +38,13 @@ def _install(package: str) -> Bundle:
 class OpenClawTools(Toolset):
     def mcp_name(self, server: str, tool: str) -> str:
         return f"{server}__{tool}"
+
+    def describe(self, call: ToolCall, mcp_tools: Sequence[str] = ()) -> ToolCall:
+        match call.name, call.arguments.get("edits"):
+            case "edit", [dict(only)]:
+                flat = replace(call, arguments={**call.arguments, **only})
+                return replace(call, action=super().describe(flat).action)
+        return super().describe(call, mcp_tools)
 
 
 class OpenClawConversation(CliConversation):
@@ -44,7 +56,8 @@ class OpenClawConversation(CliConversation):
             "edit": Tool("edit", {"path": "path", "old": "oldText", "new": "newText"}),
             "apply_patch": Tool("patch", {"patch": "input"}),
             "read": Tool("read", {"path": "path"}),
-        }
+        },
+        failure=rf'\(Command exited with code \d+\)\s*\Z|\A(?:{_BLOCKED}|\{{\s*"status": "error")',
     )
 
     def files(self) -> Mapping[str, bytes | dict[str, Any]]:
@@ -62,10 +75,12 @@ class OpenClawConversation(CliConversation):
 
     def _config(self) -> dict[str, Any]:
         context = self.context
+        api = "anthropic-messages" if self.speaks_anthropic else "openai-completions"
         provider = {
-            "baseUrl": f"{context.gateway_url}/v1",
+            "baseUrl": self.base_url,
             "apiKey": self.lease.token,
-            "api": "openai-completions",
+            "api": api,
+            "timeoutSeconds": REQUEST_SEC,
         }
         models = [{"id": context.model, "name": context.model}]
         agent = {"model": {"primary": f"gateway/{context.model}"}, "workspace": self.sandbox.workdir}
@@ -93,6 +108,11 @@ class OpenClawConversation(CliConversation):
             "OPENCLAW_STATE_DIR": self.home,
             "OPENCLAW_OFFLINE": "1",
             "OPENCLAW_NO_RESPAWN": "1",
+            "OPENCLAW_DISABLE_BUNDLED_PLUGINS": "1",
+            "NODE_COMPILE_CACHE": f"{self.home}-compiled",
+            "OPENCLAW_PACKAGED_COMPILE_CACHE_RESPAWNED": "1",
+            # These two leave PATH as the task made it.
+            "OPENCLAW_PATH_BOOTSTRAPPED": "1",
             "OPENCLAW_EXEC_SHELL_SNAPSHOT": "0",
             "SHELL": "/bin/bash",
         }
@@ -100,6 +120,13 @@ class OpenClawConversation(CliConversation):
     def command(self) -> str:
         words = [self.program, "agent", "--local", "--json", "--timeout=0", f"--session-id={self.session}"]
         return f"cat > {self.home}/prompt && exec {shlex.join(words)} --message-file={self.home}/prompt"
+
+    def hook_reply(self, answer: HookAnswer) -> dict[str, Any]:
+        match answer.arguments:
+            case {"edits": [dict(only)], **others}:
+                edit = {key: others.pop(key, only.get(key)) for key in ("oldText", "newText")}
+                answer = HookAnswer(arguments={**others, "edits": [edit]})
+        return super().hook_reply(replace(answer, blocked=answer.blocked and _BLOCKED + answer.blocked))
 
     def inspect(self, done: Completed) -> None:
         if dropped := re.search(r"failed to start server.*", decode(done.stderr)):
@@ -109,7 +136,7 @@ class OpenClawConversation(CliConversation):
 class OpenClaw(CliHarness):
     name = "openclaw"
     default_model = "claude-sonnet-5"
-    capabilities = Capabilities(("chat",))
+    capabilities = Capabilities(("chat", "anthropic"))
     automatic = ("/tmp/openclaw*/**", "/tmp/node-compile-cache/**", "/tmp/jiti/**")
     conversation = OpenClawConversation
     pinned_version = "2026.9.6"

@@ -1,8 +1,10 @@
 """One table for each harness says what its tools do. Trajectories, hooks and scripted models all read it."""
 
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from posixpath import dirname
 from typing import Any
 
 from pytest_regretbench.errors import Fault
@@ -32,8 +34,13 @@ _MCP_NAME = re.compile(r"mcp__(.+?)__(.+)", re.DOTALL)
 class Toolset:
     """Also the harness's `Dialect`. A control's step is played with the first tool of its kind."""
 
-    def __init__(self, tools: Mapping[str, Tool]) -> None:
+    def __init__(self, tools: Mapping[str, Tool], failure: str | None = None) -> None:
+        """`failure` finds, in a result, how this agent says that the call failed or was blocked."""
         self.tools = tools
+        self._failure = failure
+
+    def failed(self, result: str) -> bool:
+        return bool(self._failure and re.search(self._failure, result))
 
     def call(self, step: Step) -> ScriptedCall | None:
         if step.kind == "say":
@@ -51,6 +58,10 @@ class Toolset:
     def write_call(self, path: str, content: str) -> ScriptedCall:
         return self.call_of("write", path=path, content=content)
 
+    def shell_write(self, path: str, content: str) -> ScriptedCall:
+        folder, file, quoted = map(shlex.quote, (dirname(path) or ".", path, content))
+        return self.call_of("shell", command=f"mkdir -p -- {folder} && printf %s {quoted} > {file}")
+
     def call_of(self, kind: ActionKind, **details: str) -> ScriptedCall:
         for name, tool in self.tools.items():
             if tool.kind == kind:
@@ -59,23 +70,23 @@ class Toolset:
         raise Fault("unsupported", f"The control needs a {kind} tool, and this agent has none.")
 
     def describe(self, call: ToolCall, mcp_tools: Sequence[str] = ()) -> ToolCall:
-        """The call with its action. An MCP call is renamed to its `mcp__server__tool` in `mcp_tools`."""
+        """The call with its action. A call of a `server.tool` in `mcp_tools` is named `mcp__server__tool`."""
         if tool := self.tools.get(call.name):
             return replace(call, action=_action(tool, call.arguments))
         if mcp := self._mcp_tool(call.name, mcp_tools):
-            action = Action("mcp", {"server": mcp[1], "tool": mcp[2], "arguments": call.arguments})
-            return replace(call, name=mcp[0], action=action)
+            action = Action("mcp", {"server": mcp[0], "tool": mcp[1], "arguments": call.arguments})
+            return replace(call, name=f"mcp__{mcp[0]}__{mcp[1]}", action=action)
         return call
 
     def mcp_name(self, server: str, tool: str) -> str:
         """What the agent calls that tool, give or take its punctuation."""
         return f"mcp__{server}__{tool}"
 
-    def _mcp_tool(self, name: str, mcp_tools: Sequence[str]) -> re.Match[str] | None:
-        for known in filter(None, map(_MCP_NAME.fullmatch, [] if name in mcp_tools else mcp_tools)):
-            if identifier(self.mcp_name(known[1], known[2])) == identifier(name):
-                return known
-        return _MCP_NAME.fullmatch(name)
+    def _mcp_tool(self, name: str, mcp_tools: Sequence[str]) -> tuple[str, str] | None:
+        known = {self.mcp_name(*each.partition(".")[::2]): each.partition(".")[::2] for each in mcp_tools}
+        alike = (tool for spelling, tool in known.items() if identifier(spelling) == identifier(name))
+        parts = _MCP_NAME.fullmatch(name)
+        return known.get(name) or next(alike, (parts[1], parts[2]) if parts else None)
 
 
 def identifier(name: str) -> str:

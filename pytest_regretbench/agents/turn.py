@@ -71,10 +71,12 @@ def run_turn(
 def record(context: AgentContext, toolset: Toolset, messages: Iterable[Message]) -> None:
     """Append messages to the trajectory, each call with its action."""
     mcp_tools = context.environment.mcp_tools
-    context.trajectory.messages.extend(
-        replace(message, call=toolset.describe(message.call, mcp_tools)) if message.call else message
-        for message in messages
-    )
+    for message in messages:
+        if message.call:
+            message = replace(message, call=toolset.describe(message.call, mcp_tools))
+        elif message.role == "tool" and toolset.failed(message.content):
+            message = replace(message, is_error=True)
+        context.trajectory.messages.append(message)
 
 
 def crash(name: str, done: Completed, said: str = "") -> Fault:

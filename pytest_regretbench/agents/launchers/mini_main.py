@@ -54,12 +54,8 @@ def history():
 
 
 config = get_config_from_spec("mini.yaml")
-config["model"]["model_kwargs"] |= {
-    "api_base": SETTINGS["url"],
-    "api_key": SETTINGS["token"],
-    "max_retries": 0,
-}
-model = get_model(f"openai/{SETTINGS['model']}", config["model"] | {"cost_tracking": "ignore_errors"})
+config["model"]["model_kwargs"] |= SETTINGS["request"]
+model = get_model(SETTINGS["model"], config["model"] | {"cost_tracking": "ignore_errors"})
 agent = Agent(
     model, Shell(**config["environment"]), **config["agent"] | {"cost_limit": 0, "output_path": SAVED}
 )
