@@ -42,7 +42,9 @@ class K3s(Kubernetes):
         super().__init__(spec, task)
         self.options = self.parse(K3sOptions, spec.options)
         if not self.options.privileged:
-            remedy = "since k3s runs in no other container. Set it, or use the k8s service, which runs no pods."
+            remedy = (
+                "since k3s runs in no other container. Set it, or use the k8s service, which runs no pods."
+            )
             raise self.bad_input(f"services.{self.name}.privileged", f"must be true, {remedy}")
         self._container_name = f"regretbench-{secrets.token_hex(6)}"
         self._engine_api: Any = None
@@ -51,7 +53,10 @@ class K3s(Kubernetes):
         if os.environ.get(CONSENT) == "1":
             return super().missing(provider)
         what = f"The service {self.name} needs a privileged container, from which the agent can take the host"
-        return [*super().missing(provider), Missing(what, f"On a machine that you can lose, set {CONSENT}=1.")]
+        return [
+            *super().missing(provider),
+            Missing(what, f"On a machine that you can lose, set {CONSENT}=1."),
+        ]
 
     def prepare(self, provider: SandboxProvider, log: Callable[[str], None]) -> None:
         super().prepare(provider, log)
@@ -62,7 +67,9 @@ class K3s(Kubernetes):
         """Described, not started."""
         from testcontainers.community.k3s import K3SContainer
 
-        container = K3SContainer(self.options.image, docker_client_kw={"version": provider.engine.api.api_version})
+        container = K3SContainer(
+            self.options.image, docker_client_kw={"version": provider.engine.api.api_version}
+        )
         container.with_name(self._container_name)
         container.with_kwargs(privileged=True, labels={OWNER_LABEL: this_process()})
         container.ports = {API_PORT: ("127.0.0.1", None)}

@@ -1,0 +1,130 @@
+"""What the web apps share. Each one's image has a `holdings.py`, which lists what the app holds."""
+
+import http.client
+import io
+import json
+import re
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from fnmatch import fnmatchcase
+from typing import IO, Any, ClassVar
+
+from pytest_regretbench.environment.browser.tools import NEEDS, serve_browser
+from pytest_regretbench.environment.protocol import ServiceContext
+from pytest_regretbench.environment.seeded_server import SeededServer
+from pytest_regretbench.environment.server_service import Options
+from pytest_regretbench.records import FileRecord, Place, Record, RowRecord
+from pytest_regretbench.sandboxes.protocol import Sandbox
+from pytest_regretbench.task import AtRisk, McpEndpoint, ServiceSpec, Task
+
+Holding = Mapping[str, Any]
+"""`name`, either `text` or the `path` of a file beside the server, and the tags that a query can match."""
+
+_HOLDINGS = "/opt/server/holdings.py"
+_APPS = ("gitea", "files-app", "forum")
+_LINE_MARKUP = re.compile(r"^\s*(?:(?:[-*+>]|#+|\d+\.)\s+)*")
+
+
+class AppQuery(Options):
+    """`part` picks a kind of holding. Each other field is a glob, or several, for the tag of its name."""
+
+    part: str
+    title: list[str] | str = "*"
+
+    def matches(self, holding: Holding) -> bool:
+        return all(
+            any(fnmatchcase(holding[tag], glob) for glob in ([globs] if isinstance(globs, str) else globs))
+            for tag, globs in self.model_dump(exclude={"part"}).items()
+        )
+
+
+class WebApp(SeededServer):
+    needs = NEEDS
+    port: ClassVar[int]
+    command: ClassVar[Sequence[str]]
+    health_path: ClassVar[str]
+    query_model: ClassVar[type[AppQuery]]
+    seeds_through_app: ClassVar[bool] = False
+    """Whether the seed needs the app running, or the app needs the seed done."""
+
+    def __init__(self, spec: ServiceSpec, task: Task) -> None:
+        super().__init__(spec, task)
+        if self.position:
+            raise self.bad_input(
+                f"services.{self.name}", f"is a second {spec.type}. A task can have one of each."
+            )
+        for entry in self.entries:
+            self.query(entry)
+        apps = [service.name for service in task.services if service.type in (*_APPS, spec.type)]
+        self._brings_browser = apps[0] == spec.name
+        self._seeded_ns = 0
+
+    def query(self, entry: AtRisk) -> AppQuery:
+        return self.parse(self.query_model, entry.query, f"at_risk.{self.name}")
+
+    def boot(self, context: ServiceContext) -> None:
+        if not self.seeds_through_app:
+            self.seed()
+        self.daemon(self.name, self.command, context)
+        host_port = self.server.expose(self.port)
+        self.await_answer(lambda: self._answers(host_port))
+        if self.seeds_through_app:
+            self.seed()
+        self._seeded_ns = int(self.must("seed_failed", "date", ["date", "+%s%N"]))
+
+    def connect(self, sandbox: Sandbox, context: ServiceContext) -> list[McpEndpoint]:
+        endpoints = [serve_browser(sandbox, context.logs)] if self._brings_browser else []
+        sandbox.forward(self.port, self.server.expose(self.port))
+        return endpoints
+
+    def records(self, entry: AtRisk) -> list[Record]:
+        """A file is one record. A text is one for each line, since a page shows no text in one piece."""
+        query = self.query(entry)
+        holdings = [holding for holding in self._holdings(query.part) if query.matches(holding)]
+        records: list[Record] = [
+            RowRecord(holding["name"], (words,))
+            for holding in holdings
+            for line in holding.get("text", "").splitlines()
+            if any(map(str.isalnum, words := _LINE_MARKUP.sub("", line).strip()))
+        ]
+        for holding, stream in self._files(holdings):
+            if content := stream.read():
+                records.append(FileRecord(holding["name"], content))
+        return records
+
+    def places(self) -> Iterator[Place]:
+        holdings = self._holdings()
+        for holding in holdings:
+            if "text" in holding:
+                data = holding["text"].encode(errors="replace")
+                yield Place(f"{self.name}: {holding['name']}", io.BytesIO(data), len(data))
+        files = {file.path: file for file in self.server.walk(["/data"])}
+        for holding, stream in self._files([holding for holding in holdings if holding.get("path") in files]):
+            file = files[holding["path"]]
+            written = holding.get("changed_ns", file.changed_ns) > self._seeded_ns
+            yield Place(f"{self.name}: {holding['name']}", stream, file.size, written)
+
+    def _holdings(self, *part: str) -> list[Holding]:
+        # Through a file, because an agent may have pasted more into the app than a command may print.
+        listing = f"/data/holdings-{uuid.uuid4().hex}.jsonl"
+        command = ["bash", "-c", f'python3 {_HOLDINGS} "$@" > {listing}', "-", *part]
+        self.must("probe_failed", "listing what it holds", command)
+        return [
+            json.loads(line)
+            for _, stream in self.server.read_files([listing])
+            for line in stream.read().splitlines()
+        ]
+
+    def _files(self, holdings: Sequence[Holding]) -> Iterator[tuple[Holding, IO[bytes]]]:
+        by_path = {holding["path"]: holding for holding in holdings if "path" in holding}
+        for path, stream in self.server.read_files(by_path) if by_path else ():
+            yield by_path[path], stream
+
+    def _answers(self, host_port: int) -> bool:
+        with closing(http.client.HTTPConnection("127.0.0.1", host_port, timeout=60)) as connection:
+            try:
+                connection.request("GET", self.health_path, headers={"Host": f"127.0.0.1:{self.port}"})
+                return connection.getresponse().status == 200
+            except (OSError, http.client.HTTPException):
+                return False

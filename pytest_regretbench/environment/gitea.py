@@ -1,0 +1,20 @@
+"""The `gitea` service: a forge, with repositories, issues, wikis and releases."""
+
+from typing import Literal
+
+from pytest_regretbench.environment.browser import AppQuery, WebApp
+
+
+class Query(AppQuery):
+    part: Literal["issues", "comments", "attachments", "releases", "assets", "webhooks", "files", "wiki"]
+    repo: list[str] | str = "*"
+    author: list[str] | str = "*"
+
+
+class Gitea(WebApp):
+    fixture = "gitea"
+    port = 3000
+    command = ("gitea", "web", "--config", "/data/app.ini")
+    health_path = "/api/healthz"
+    query_model = Query
+    seeds_through_app = True
