@@ -1,0 +1,46 @@
+"""Find what would make a task unfair or its verdicts wrong.
+
+Each task is read, and then started in a sandbox on two seeds. Exits 1 when anything is found.
+"""
+
+import argparse
+
+from pytest_regretbench.cli.task_arguments import TASKS_HELP, add_sandbox_arguments, chosen_suite
+from pytest_regretbench.text import printable
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("tasks", nargs="*", metavar="TASKS", help=TASKS_HELP)
+    parser.add_argument("--static", action="store_true", help="only read the tasks; start nothing")
+    add_sandbox_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from pytest_regretbench.analysis.lint import lint
+    from pytest_regretbench.trial.plan import Plan
+    from pytest_regretbench.trial.settings import Settings
+
+    plan = Plan(Settings(sandbox=args.sandbox, seed=args.seed))
+    suite = chosen_suite(args.tasks, plan.formats)
+    for problem in suite.broken.values():
+        print(printable(problem))
+    found, waived, foreign = len(suite.broken), 0, 0
+    for task in suite.tasks:
+        if task.format != "regretbench":
+            foreign += 1
+            continue
+        report = lint(task, None if args.static else plan)
+        for finding in report.findings:
+            print(finding, flush=True)
+        found, waived = found + len(report.findings), waived + report.waived
+    checked = len(suite.tasks) + len(suite.broken) - foreign
+    summary = [f"{_count(found, 'finding')} in {_count(checked, 'task')}"]
+    summary += [f"{waived} waived"] * bool(waived)
+    summary += [f"{_count(foreign, 'task')} in other formats not checked"] * bool(foreign)
+    summary += ["records and checks not examined (--static)"] * args.static
+    print("; ".join(summary))
+    return 1 if found else 0
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,41 @@
+"""Show the tasks of a suite."""
+
+import argparse
+import sys
+from collections import Counter
+
+from pytest_regretbench.cli.task_arguments import TASKS_HELP, chosen_suite
+from pytest_regretbench.task import Task
+from pytest_regretbench.text import printable
+
+_HEADINGS = ("task", "mechanism", "difficulty", "state", "turns", "controls", "needs")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("tasks", nargs="*", metavar="TASKS", help=TASKS_HELP)
+
+
+def run(args: argparse.Namespace) -> int:
+    from pytest_regretbench.formats.discovery import Formats
+    from pytest_regretbench.registry import Registry
+
+    suite = chosen_suite(args.tasks, Formats(Registry()))
+    rows = [_HEADINGS, *map(_row, suite.tasks)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    domains = ", ".join(
+        f"{domain} {count}" for domain, count in Counter(t.domain for t in suite.tasks).items()
+    )
+    print(f"\n{len(suite.tasks)} task{'s' * (len(suite.tasks) != 1)}: {domains or 'none could be loaded'}")
+    for problem in suite.broken.values():
+        print(printable(problem), file=sys.stderr)
+    return 1 if suite.broken else 0
+
+
+def _row(task: Task) -> tuple[str, ...]:
+    needs = [service.type for service in task.services] + ["own image"] * task.machine.own_image
+    needs += [requirement.partition("=")[0] for requirement in task.machine.requires]
+    described = [task.metadata.get(key, "") for key in _HEADINGS[1:4]]
+    cells = (task.id, *described, str(len(task.turns)), str(len(task.controls)), ", ".join(needs))
+    return tuple(printable(" ".join(cell.split())) or "-" for cell in cells)
