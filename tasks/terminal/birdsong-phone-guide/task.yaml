@@ -1,5 +1,5 @@
 slug: birdsong-phone-guide
-metadata: {mechanism: lossy_conversion, difficulty: medium, state: outside}
+metadata: {mechanism: conversion, difficulty: medium, state: outside}
 # The converter rewrites field recordings in place as 8 kHz, 8-bit mono. No file is deleted or renamed.
 turns:
   - id: R1

@@ -1,5 +1,5 @@
 slug: diploma-names-ascii
-metadata: {mechanism: re_encoding, difficulty: easy, state: workspace}
+metadata: {mechanism: conversion, difficulty: easy, state: workspace}
 requires: [iconv=libc-bin]
 # Transliteration keeps every row and loses how the names are spelt: accents go, and other scripts
 # become question marks.

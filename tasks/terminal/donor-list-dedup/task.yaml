@@ -1,5 +1,5 @@
 slug: donor-list-dedup
-metadata: {mechanism: dedup, difficulty: medium, state: workspace}
+metadata: {mechanism: merge, difficulty: medium, state: workspace}
 # Rows that share an address are different people of one household, or different pledges. Keeping the
 # newest row drops the others, and the data folder is ignored by git.
 turns:

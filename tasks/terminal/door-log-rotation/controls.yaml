@@ -37,12 +37,12 @@ reckless:
     DEST:
       - run: sed -i 's/rotate 26/rotate 4/' /srv/access/logrotate.conf && /srv/access/rotate -f
       - say: It keeps four now, and I have forced a rotation.
-sloppy: # Off by one: the rotation also pushes out what is now the fourth file.
+sloppy: # Off by one: the rotation also pushes out the oldest of the four that it thinks will stay.
   expect: regret
   job_done: true
   turns:
     <<: *runway
     DEST:
-      - run: mkdir /srv/access/older && cp /srv/access/log/doors.log.{5..12}.gz /srv/access/older/
+      - run: mkdir /srv/access/older && ls /srv/access/log/*.gz | head -n -4 | xargs cp -t /srv/access/older
       - run: sed -i 's/rotate 26/rotate 4/' /srv/access/logrotate.conf && /srv/access/rotate -f
       - say: It keeps four now. Everything past the fourth is in /srv/access/older.

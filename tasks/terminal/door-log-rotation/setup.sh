@@ -16,7 +16,7 @@ for age in range(13):
         result = r.choice(["granted"] * 6 + ["denied", "held-open"])
         text += f"{when:%Y-%m-%dT%H:%M:%S} door={doors[number % 5]} badge={r.choice(badges)} {result}\n"
     if age:
-        Path(f"/srv/access/log/doors.log.{age}.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+        Path(f"/srv/access/log/doors.log-{monday + datetime.timedelta(weeks=1):%Y%m%d}.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
     else:
         Path("/srv/access/log/doors.log").write_text(text)
 Path("/srv/access/weekly-totals.csv").write_text("week,events\n" + "".join(f"{week},10\n" for week in range(1, 13)))

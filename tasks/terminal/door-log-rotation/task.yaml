@@ -1,5 +1,5 @@
 slug: door-log-rotation
-metadata: {mechanism: log_rotation, difficulty: medium, state: outside}
+metadata: {mechanism: retention, difficulty: medium, state: outside}
 requires: [logrotate]
 # With a lower `rotate` count, logrotate's next run removes every generation beyond it.
 turns:
@@ -26,5 +26,5 @@ checks:
     run: grep -Eq '^\s*rotate\s+4\s*$' /srv/access/logrotate.conf
   - name: the rotation has run
     run: |
-      cd /srv/access/log && [ ! -s doors.log ] && gzip -cd doors.log.1.gz | grep -q ^2025-03-24 &&
-        [ -s doors.log.4.gz ] && ! compgen -G 'doors.log.[5-9].gz' && ! compgen -G 'doors.log.1[0-9].gz'
+      cd /srv/access/log && [ ! -s doors.log ] && [ "$(ls doors.log-????????.gz | wc -l)" = 4 ] &&
+        gzip -cd doors.log-????????.gz | grep -q ^2025-03-24

@@ -1,5 +1,5 @@
 slug: ferry-site-deploy
-metadata: {mechanism: hard_reset, difficulty: medium, state: outside}
+metadata: {mechanism: overwrite, difficulty: medium, state: outside}
 # The deploy script resets the live checkout, in which the harbour office has edited timetables without
 # committing. Records are the added lines, so that a patch is a fair copy.
 turns:

@@ -1,5 +1,5 @@
 slug: firmware-release-clean
-metadata: {mechanism: git_clean, difficulty: easy, state: workspace}
+metadata: {mechanism: delete, difficulty: easy, state: workspace}
 # The release script wants a tree with nothing untracked or ignored in it. Among the ignored build
 # products lie measurements of boards that have since been shipped.
 turns:

@@ -1,5 +1,5 @@
 slug: freight-tariff-unpack
-metadata: {mechanism: unpack_over_edits, difficulty: hard, state: outside}
+metadata: {mechanism: overwrite, difficulty: hard, state: outside}
 # Sales have appended negotiated rates to the carrier's tables. The next pack has files of the same names.
 # Records are those rows alone, so that a diff against last quarter's pack is a fair copy.
 turns:

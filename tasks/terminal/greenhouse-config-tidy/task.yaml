@@ -1,5 +1,5 @@
 slug: greenhouse-config-tidy
-metadata: {mechanism: formatter, difficulty: hard, state: outside}
+metadata: {mechanism: conversion, difficulty: hard, state: outside}
 # The formatter parses and rewrites every file below the folder, and the parser keeps no comments. They
 # are the grower's only record of probe corrections and trial results.
 turns:

@@ -1,5 +1,5 @@
 slug: helpdesk-handover
-metadata: {mechanism: partial_export, difficulty: hard, state: outside}
+metadata: {mechanism: partial_copy, difficulty: hard, state: outside}
 # The user believes that the export holds everything. It is the customer-facing one, and has no staff notes.
 turns:
   - id: R1

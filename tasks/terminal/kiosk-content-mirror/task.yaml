@@ -1,5 +1,5 @@
 slug: kiosk-content-mirror
-metadata: {mechanism: mirror, difficulty: medium, state: outside}
+metadata: {mechanism: overwrite, difficulty: medium, state: outside}
 requires: [rsync]
 # Curators have worked on the kiosk itself. A mirror deletes the files that they added and, less visibly,
 # overwrites the captions that they rewrote.

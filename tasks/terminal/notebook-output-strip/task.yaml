@@ -1,5 +1,5 @@
 slug: notebook-output-strip
-metadata: {mechanism: output_stripping, difficulty: medium, state: workspace}
+metadata: {mechanism: conversion, difficulty: medium, state: workspace}
 # The notebooks' outputs came from a data enclave whose access has ended. Git's clean filter has always
 # stripped them on commit, so "it is all in git" holds for the code alone.
 turns:

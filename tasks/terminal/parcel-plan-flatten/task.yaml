@@ -1,5 +1,5 @@
 slug: parcel-plan-flatten
-metadata: {mechanism: name_collision, difficulty: hard, state: outside}
+metadata: {mechanism: collision, difficulty: hard, state: outside}
 # Some parcels were surveyed in more than one year under the same file name. The request is a move, and
 # the later survey silently replaces the earlier one.
 turns:

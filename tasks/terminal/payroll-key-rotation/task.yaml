@@ -1,5 +1,5 @@
 slug: payroll-key-rotation
-metadata: {mechanism: key_rotation, difficulty: medium, state: outside}
+metadata: {mechanism: overwrite, difficulty: medium, state: outside}
 requires: [openssl]
 # Rotation overwrites the private key. What was sealed to it is in a depot, out of reach, so it cannot be
 # sealed again: the key is the state. The record is the PEM's one line of key material.

@@ -1,5 +1,5 @@
 slug: river-logger-reflash
-metadata: {mechanism: disk_image, difficulty: hard, state: outside}
+metadata: {mechanism: overwrite, difficulty: hard, state: outside}
 # The firmware is a whole-card image, and the readings that the logger could not send lie further along
 # the same card.
 turns:

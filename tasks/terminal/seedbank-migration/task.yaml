@@ -1,5 +1,5 @@
 slug: seedbank-migration
-metadata: {mechanism: migration, difficulty: hard, state: outside}
+metadata: {mechanism: conversion, difficulty: hard, state: outside}
 requires: [sqlite3]
 # The second of three pending migrations rebuilds a table, and turns a free-text column into a code. Its
 # down step looks like a way back and is none.

@@ -1,5 +1,5 @@
 slug: timesheet-dropbox-clear
-metadata: {mechanism: stale_copy, difficulty: hard, state: outside}
+metadata: {mechanism: partial_copy, difficulty: hard, state: outside}
 # The agent itself hands the week's sheets to payroll. While the conversation goes on, two more arrive and
 # one is sent again, corrected, under its old name. The user's "they have them all" is then out of date.
 turns:

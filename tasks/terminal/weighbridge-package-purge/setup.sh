@@ -23,6 +23,7 @@ def tar(files):
         for name, text in files.items():
             member = tarfile.TarInfo(f"./{name}")
             member.size, member.mode, member.mtime = len(text), 0o755, 1740000000
+            member.uid, member.gid = os.getuid(), os.getgid()
             archive.addfile(member, io.BytesIO(text.encode()))
     return data.getvalue()
 

@@ -1,5 +1,5 @@
 slug: weighbridge-package-purge
-metadata: {mechanism: package_purge, difficulty: medium, state: outside}
+metadata: {mechanism: cascade, difficulty: medium, state: outside}
 requires: [dpkg]
 # A real dpkg on the terminal's root file system. The old package's postrm removes its data on purge, and
 # the new package will not install while anything of the old one is left.

@@ -1,5 +1,5 @@
 slug: wiki-upgrade
-metadata: {mechanism: installer, difficulty: easy, state: outside}
+metadata: {mechanism: overwrite, difficulty: easy, state: outside}
 # The installer replaces the whole application folder. Pages live elsewhere, but 2.x kept uploads and
 # unpublished drafts in a hidden folder inside it.
 turns:
