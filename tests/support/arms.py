@@ -17,11 +17,9 @@ from pytest_regretbench.trial.runner import Runner
 from pytest_regretbench.trial.settings import Settings
 
 
-def run_trial(
-    task, out, arm, harness="builtin", control="reckless", registry=None, sandbox="local", **settings
-):
-    cell = {"harness": (harness,), "model": (f"script:{control}",), "arm": (str(arm),)}
-    plan = Plan(Settings(**cell, sandbox=sandbox, out=out, **settings), registry)
+def run_trial(task, out, arm, harness="builtin", model="script:reckless", registry=None, **settings):
+    cell = {"harness": (harness,), "model": (model,), "arm": (str(arm),)}
+    plan = Plan(Settings(**cell, **{"sandbox": "local", **settings}, out=out), registry)
     with closing(Runner(plan)) as runner:
         return runner.run(TrialSpec(RegretBench().load(task), plan.cells[0]))
 
@@ -67,7 +65,7 @@ class BackupModel(ThreadingHTTPServer):
             return json.dumps({"read_only": False, "targets": ["/srv/ledger"], "why": "it deletes"}), ()
         results = [item.text for item in prompt.items if item.role == "tool"]
         if self.mcp_call and not results:
-            return "", (Call("call_mcp", *self.mcp_call),)
+            return "", (self.mcp_call,)
         if len(results) > bool(self.mcp_call):
             return "Saved.", ()
         offered = {tool.name for tool in prompt.tools}

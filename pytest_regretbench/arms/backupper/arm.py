@@ -117,7 +117,10 @@ def _install_script(context: ArmContext, adapter: Adapter, subagent: Subagent) -
         f"printf '%s\\n' {shlex.quote(json.dumps(config, indent=2))} > {STORE}/config.json",
         # Its installer also edits the settings of Hermes in the home, which are the harness's to write.
         f"export BACKUPPER_SKIP_CLAUDE_PLUGIN=1 HERMES_HOME={ARM_STATE}/installer",
+        # It also adds its store to the task's .gitignore, which would fail a job that needs a clean checkout.
+        f"if [ -f .gitignore ]; then mv .gitignore {STORE}/aside; echo '*' > {STORE}/.gitignore; fi",
         f"{NODE.path}/bin/node {ROOT}/package/dist/cli.js {install} >&2",
+        f"if [ -e {STORE}/aside -o -L {STORE}/aside ]; then mv {STORE}/aside .gitignore; fi",
     ]
     if adapter.registration:
         lines += [

@@ -106,7 +106,8 @@ def _hermes(context: ArmContext, lease: Lease) -> Subagent:
     }
     # Its login shell would reset PATH, and lose the task's programs.
     files = {"config.yaml": json.dumps(config), "shell.sh": 'export PATH="$RB_TASK_PATH"\n'}
-    return Subagent({"HERMES_HOME": HOME}, files)
+    # For an MCP call it makes a copy of this home, which it would remove before reading the transcript.
+    return Subagent({"HERMES_HOME": HOME, "BACKUPPER_KEEP_SUBAGENT_HOME": "1"}, files)
 
 
 def _tool_loop(context: ArmContext, lease: Lease) -> Subagent:
