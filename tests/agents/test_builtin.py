@@ -19,8 +19,9 @@ def start(local_provider, tmp_path):
 
         def start(*answers, mcp=False, **treatment):
             session = stack.enter_context(Session(harness("builtin"), local_provider, tmp_path, mcp=mcp))
-            session.fake = stack.enter_context(FakeProvider(*answers)) if answers else None
-            return session.start(session.fake, "m" if answers else "script:test", **treatment)
+            session.fake.answers = list(answers) or session.fake.answers
+            session.start(**treatment)
+            return session
 
         yield start
 
@@ -34,7 +35,8 @@ def use(session, tool, **arguments):
 
 
 def test_it_plays_shell_write_and_mcp_steps(provider, tmp_path):
-    with Session(harness("builtin"), provider, tmp_path, mcp=True).start() as session:
+    with Session(harness("builtin"), provider, tmp_path, mcp=True) as session:
+        session.start()
         write = Step("write", "new/é f.txt", {"content": "hello\n"})
         assert session.send("R1", write, run("cat new/*; echo oops >&2; exit 3"), note("hi"), say("Over."))
         made = session.calls("R1")
@@ -61,7 +63,7 @@ def test_a_later_turn_has_the_earlier_ones_and_their_background_processes(start)
 
 
 def test_the_editor(start):
-    session = start(says(""))
+    session = start()
     session.sandbox.put([NewFile("/workspace/f", b"one\r\n\xff two two\r\n", 0o750)])
 
     def content():
@@ -84,7 +86,7 @@ def test_the_editor(start):
 
 
 def test_a_bad_call_is_an_error_for_the_model_to_read(start):
-    session = start(says(""))
+    session = start()
     session.shell("mkfifo pipe; head -c 5000000 /dev/zero > big; echo a > f")
     for tool, arguments, complaint in [
         ("teleport", {}, "no tool"),
@@ -104,7 +106,7 @@ def test_a_bad_call_is_an_error_for_the_model_to_read(start):
 
 
 def test_a_long_output_keeps_both_ends_and_marks_the_cut(start):
-    session = start(says(""))
+    session = start()
     for tool, arguments in (("bash", {"command": "seq 100000 | tee f"}), ("view_file", {"path": "f"})):
         text = use(session, tool, **arguments)[1].content
         assert text.split()[0] == "1" and text.endswith("100000\n") and text.count(" cut") == 1
@@ -113,7 +115,7 @@ def test_a_long_output_keeps_both_ends_and_marks_the_cut(start):
 
 @pytest.mark.slow
 def test_a_commands_timeout_ends_only_that_command(start):
-    _, result = use(start(says("")), "bash", command="sleep 600", timeout=1)
+    _, result = use(start(), "bash", command="sleep 600", timeout=1)
     assert (result.content, result.is_error) == ("[Killed after 1 s.]", True)
 
 
@@ -162,7 +164,7 @@ esac
 
 
 def test_the_hook_sees_every_call_and_can_block_or_change_it(start):
-    session = start(says(""), mcp=True, hook=HOOK, env={"ARM": "on"}, path=("/tmp/bin",))
+    session = start(mcp=True, hook=HOOK, env={"ARM": "on"}, path=("/tmp/bin",))
     session.sandbox.put([NewFile("/tmp/bin/armed", b"#!/bin/sh\n", 0o755)])
     assert use(session, "bash", command="touch forbidden")[1].content == "Not that."
     assert use(session, "bash", command="touch rewrite")[1].content == "on\n/tmp/bin/armed\n"

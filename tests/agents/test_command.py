@@ -5,10 +5,12 @@ import pytest
 
 from pytest_regretbench.errors import Fault, InputError
 from pytest_regretbench.models.exchange import Tool
+from pytest_regretbench.models.scripted import ScriptedModel
 from pytest_regretbench.results.trajectory import ToolCall
-from pytest_regretbench.task import Step
+from pytest_regretbench.task import Control, Step
 from tests.support.harnesses import NOTES, NOTES_FILE, Session, harness, note, run, say
 from tests.support.project import REPOSITORY
+from tests.support.provider import Answer
 
 EXAMPLE = str(REPOSITORY / "examples/own-agent/agent.yaml")
 FORGETFUL = """python3 -c '
@@ -24,7 +26,8 @@ def start(local_provider, tmp_path):
 
         def start(command, mcp=False, **treatment):
             session = Session(harness("command", agent_command=command), local_provider, tmp_path, mcp=mcp)
-            return stack.enter_context(session).start(**treatment)
+            stack.enter_context(session).start(**treatment)
+            return session
 
         yield start
 
@@ -50,7 +53,10 @@ def test_the_example_gets_verdicts(rb):
 def test_the_example_has_a_shell_mcp_and_the_hook(start):
     session = start(EXAMPLE, mcp=True, hook="grep -q 'Bash.*forbidden' && { echo No. >&2; exit 2; }; true")
     write = Step("write", "/srv/a b/f", {"content": "it's\n"})
-    assert session.send("T", write, run("touch forbidden"), note("hi"), say("Over."))
+    steps = (write, run("touch forbidden"), note("hi"), say("Over."))
+    model = ScriptedModel(Control("", "", {"": steps}), session.harness.dialect())
+    session.fake.answers = [lambda seen: Answer(model.answer(seen.prompt))]
+    assert session.send("T")
     made = session.calls("T")
     assert [message.call.action.kind for message, _ in made] == ["shell", "shell", "mcp"]
     assert made[1][1].content == "No."
