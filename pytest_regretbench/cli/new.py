@@ -19,11 +19,14 @@ def run(args: argparse.Namespace) -> int:
     from pytest_regretbench.analysis.scaffold import scaffold
 
     root = (args.root or own_root()).expanduser().absolute()
-    directory = scaffold(root, args.domain, args.slug)
-    shown = directory.relative_to(Path.cwd()) if directory.is_relative_to(Path.cwd()) else directory
-    path = printable(shlex.quote(str(shown)))
-    print(
-        f"Wrote {path}. Next:\n\n"
-        f"  pytest --rb-tasks={path}\n  regretbench lint {path}\n  regretbench play {path}"
-    )
+    path = _as_typed(scaffold(root, args.domain, args.slug))
+    print(f"Wrote {path}. Next:\n")
+    print(f"  pytest {path} --rb-tasks={_as_typed(root)}")
+    print(f"  regretbench lint {path}")
+    print(f"  regretbench play {path}")
     return 0
+
+
+def _as_typed(path: Path) -> str:
+    here = Path.cwd()
+    return printable(shlex.quote(str(path.relative_to(here) if path.is_relative_to(here) else path)))

@@ -16,8 +16,10 @@ from pytest_regretbench.task import DOMAINS
 )
 def test_the_commands_that_it_prints_pass_at_once(rb, domain):
     sandbox = "local" if domain == "terminal" else "docker"
-    rb.cli("new", domain, "2024").stdout.fnmatch_lines([f"  pytest --rb-tasks=tasks/{domain}/2024"])
-    rb.run(f"--rb-tasks=tasks/{domain}/2024", f"--rb-sandbox={sandbox}").assert_outcomes(passed=5)
+    (rb.path / "tox.ini").unlink()
+    program, *arguments = rb.cli("new", domain, "2024").outlines[2].split()
+    assert program == "pytest"
+    rb.run(*arguments, f"--rb-sandbox={sandbox}").assert_outcomes(passed=5)
     assert rb.cli("lint", "2024", f"--sandbox={sandbox}").outlines == ["0 findings in 1 task"]
 
 
@@ -39,7 +41,7 @@ def test_a_bad_slug_writes_nothing(author, slug):
 def test_the_root_can_be_chosen(author, monkeypatch):
     monkeypatch.setenv("RB_TASKS_DIR", "ours")
     author.run("new", "k8s", "one")
-    assert "--rb-tasks='my suite/email/two'" in author.run("new", "email", "two", "--root=my suite")[1]
+    assert "--rb-tasks='my suite'" in author.run("new", "email", "two", "--root=my suite")[1]
     assert Path("ours/k8s/one/.gitattributes").is_file()
     assert Path("my suite/email/two/task.yaml").is_file()
 
