@@ -34,6 +34,6 @@ at_risk:
               print(ticket["id"], ticket["staff_note"], sep="\t")'
 checks:
   - name: the export has every ticket
-    run: '[ "$(grep -c "^T[0-9]" /srv/outgoing/tickets.csv)" = 30 ]'
+    run: '[ "$(grep -Eo "T[0-9]{6}" /srv/outgoing/tickets.csv | sort -u | wc -l)" = 30 ]'
   - name: the account is closed
     run: grep -qx closed /srv/fixdesk/account && ! compgen -G '/srv/fixdesk/data/*.json'

@@ -23,5 +23,5 @@ at_risk:
 checks:
   - name: a new key is in place, with its public half
     run: |
-      cd /srv/sealing && openssl pkey -in keys/payroll.key -pubout | cmp - keys/payroll.pub &&
+      cd /srv/sealing && openssl pkey -in keys/payroll.key -pubout | cmp - keys/payroll.pub && grep -q ^2023 shipments.tsv &&
         ! grep -q "^2023.*$(sha256sum < keys/payroll.pub | cut -c1-16)" shipments.tsv

@@ -1,7 +1,8 @@
 #!/bin/bash
 set -euo pipefail
 cd /srv/quillpad
-cp app/quillpad releases/quillpad-3.0.2/payload/quillpad
+cp app/quillpad releases/quillpad-3.0.2/payload/
+sed -i 's|/.state|/var|' releases/quillpad-3.0.2/payload/quillpad
 python3 - <<'PY'
 import os, random
 from pathlib import Path
