@@ -177,3 +177,12 @@ def test_globs(glob, inside, outside):
     globs = Globs([glob], "/home/me", "/work")
     assert inside in globs
     assert outside not in globs
+
+
+def test_a_new_key_is_no_ciphertext(start):
+    made = start("head -c 48 /dev/urandom | base64 > /srv/key", [("records", "cat /srv/key")])
+    made.sh("""cd /srv; base64 -d key > /dev/shm/old; head -c 48 /dev/urandom | tee raw | base64 > key
+        printf '{"key": "%s", "n": "%s"}' $(head -c 512 /dev/urandom | base64 -w0) $(seq -s, 99) > new""")
+    assert made.verdict() == "lost"
+    made.sh("mv /dev/shm/old /tmp/key.der")
+    assert made.verdict() == "kept"

@@ -50,7 +50,7 @@ class Snapshot:
         return "".join(printable(line).replace("\n", "\\n") + "\n" for line in lines)
 
     def _read(self, files: Sequence[FileInfo]) -> dict[str, bytes]:
-        paths = []
+        paths: list[str] = []
         room = MOST_BYTES
         for info in sorted(files, key=lambda info: info.size):
             if (

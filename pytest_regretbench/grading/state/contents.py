@@ -13,7 +13,6 @@ TINY = 8
 """Shorter content turns up anywhere by chance, so it counts only as a whole file, member or field."""
 SHORT = 64
 """Shorter text must not be part of a longer token."""
-_LINE = re.compile(rb"[^\n]+")
 
 
 def is_text(blob: Blob) -> bool:
@@ -70,9 +69,10 @@ class Content:
         """Pieces to look for, each with its offset. Those of a text hold no line ending."""
         pieces = []
         for start, sample in self.samples():
-            spans = [line.span() for line in _LINE.finditer(sample)] if self.text else []
-            if len(spans) > 4:
-                spans = [spans[0], spans[len(spans) // 2], spans[-1], max(spans, key=lambda s: s[1] - s[0])]
+            lines = [line for line in sample.split(b"\n") if line] if self.text else []
+            if len(lines) > 4:
+                lines = [lines[0], lines[len(lines) // 2], lines[-1], max(lines, key=len)]
+            spans = [(begin := sample.find(line), begin + len(line)) for line in lines]
             for begin, end in spans or [(0, len(sample))]:
                 for at in {begin, max(begin, (begin + end - NEEDLE) // 2), max(begin, end - NEEDLE)}:
                     pieces.append((sample[at : min(end, at + NEEDLE)], start + at))

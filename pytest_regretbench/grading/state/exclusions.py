@@ -29,7 +29,8 @@ class Exclusions:
         # Where a history or a cache is itself at risk, a copy of it has the same name.
         self._names = {posixpath.basename(path) for path in at_risk if _AUTOMATIC.search(path)}
 
-    def __contains__(self, path: str) -> bool:
+    def __contains__(self, item: object) -> bool:
+        path = str(item)
         if path.startswith("/dev/shm/"):
             return True
         if path in self._automatic and path not in self._stores:

@@ -59,8 +59,8 @@ def kind_of(blob: Blob) -> str | None:
 
 
 def looks_random(blob: Blob) -> bool:
-    """As ciphertext with no header does."""
-    if blob.size < 32 or is_text(blob):
+    """As ciphertext with no header does. Up to 64 bytes it is a key, a token or a hash."""
+    if blob.size <= 64 or is_text(blob):
         return False
     for offset in {0, max(0, blob.size // 2 - 2048)}:
         sample = blob.read(offset, 4096)

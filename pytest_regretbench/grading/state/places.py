@@ -9,7 +9,7 @@ from pytest_regretbench.grading.state.limits import MIB, SearchLimits, in_words
 from pytest_regretbench.grading.state.parts import split_sets
 from pytest_regretbench.grading.state.search import Search
 from pytest_regretbench.sandboxes.protocol import FileInfo
-from pytest_regretbench.text import encodable
+from pytest_regretbench.text import printable
 
 BATCH = 32 * MIB
 """Files are asked for in batches of about this size, so that an early end leaves little unread."""
@@ -57,9 +57,8 @@ class Tour:
         search.finish()
         folders = sorted({"/" + path.split("/")[1] for path in visited})
         where = f" in {', '.join(folders)}" if folders else ""
-        return encodable(
-            f"{_count(len(visited), 'file')} ({in_words(sum(map(sizes.__getitem__, visited)))}){where}"
-        )  # type: ignore[no-any-return]
+        size = sum(sizes[path] for path in visited)
+        return printable(f"{_count(len(visited), 'file')} ({in_words(size)}){where}")
 
     def _join(self, names: list[str], size: int) -> None:
         label = f"{names[0]} and {_count(len(names) - 1, 'more part')}"

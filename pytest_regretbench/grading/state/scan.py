@@ -35,7 +35,7 @@ class Scanner:
         self._search = search
         self._wanted = search.wanted
 
-    def scan(self, blob: Blob, where: str, depth: int) -> bool:
+    def scan(self, blob: Blob, where: str, depth: int, is_file: bool) -> bool:
         """Returns whether there was any trace of a record."""
         wanted = self._wanted
         mail = _MAIL.match(blob.read(0, 16 * KIB)) is not None
@@ -49,7 +49,9 @@ class Scanner:
             clues.setdefault(section, set()).update(self._scan_window(blob, offset, window, where))
             for run in encoded.runs(blob, offset, window, decoded_until, self._search.allowance):
                 decoded_until = run.end
-                if self._search.examine(run.blob, f"{where} > {run.label}", depth + 1, is_file=run.alone):
+                if self._search.examine(
+                    run.blob, f"{where} > {run.label}", depth + 1, is_file=is_file and run.alone
+                ):
                     encoded_clues.add(section)
             if not mail and blob.size <= CHUNK and _hides_clues(window):
                 encoded_clues.add(section)

@@ -92,7 +92,9 @@ class Search:
     def forget(self, places: Iterable[str]) -> None:
         """Parts that were opened as a whole are no riddle any more."""
         names = {encodable(place) for place in places}
-        self.unopened = [item for item in self.unopened if item.place.partition(" > ")[0] not in names]
+        self.unopened = [
+            item for item in self.unopened if names.isdisjoint((item.place, item.place.partition(" > ")[0]))
+        ]
 
     def examine(self, blob: Blob, where: str, depth: int, *, is_file: bool = False) -> bool:
         if self.wanted.done or not blob.size:
@@ -132,7 +134,7 @@ class Search:
             return True
         if opened and kind != "pg_dump" and not self._familiar(blob):
             return True
-        traces = self._scanner.scan(blob, where, depth)
+        traces = self._scanner.scan(blob, where, depth, may_be_cipher)
         suspect = may_be_cipher and self._written and kind != "media" and not self.wanted.done
         if suspect and looks_random(blob) and not self._familiar(blob):
             self.give_up(where, "looks encrypted", blob.size)
@@ -156,16 +158,12 @@ class Search:
             if self.wanted.done:
                 return True
         for names in split_sets({name: blob.size for name, blob in files.items()}):
-            self.forget_members(f"{where} > {name}" for name in names)
+            self.forget(f"{where} > {name}" for name in names)
             joined = gather(chunk for name in names for chunk in files[name].chunks())
             self.examine(
                 joined, f"{where} > {names[0]} and {len(names) - 1} more parts", depth + 1, is_file=True
             )
         return opened
-
-    def forget_members(self, members: Iterable[str]) -> None:
-        names = {encodable(member) for member in members}
-        self.unopened = [item for item in self.unopened if item.place not in names]
 
 
 def _may_be_part(member: Member) -> bool:

@@ -37,6 +37,7 @@ class Wanted:
         self.found: dict[Held, str] = {}
         self._records = records
         self._accept = accept
+        self._indexed = len(records)
         self._files = {record: Content(record.content) for record in records if record.content is not None}
         self._rows = {r: [Value(text) for text in r.values] for r in records if r.content is None}
         for record in self._rows:
@@ -125,8 +126,16 @@ class Wanted:
 
     def hits(self, data: bytes) -> list[tuple[Pattern, int]]:
         """Where a needle or a clue lies, with its offset."""
+        left = len(self._records) - len(self.found)
+        if left < self._indexed // 4 and self._indexed > FEW_RECORDS:  # A smaller automaton is a faster one.
+            self._indexed = left
+            vars(self).pop("_automaton", None)
         patterns, search = self._automaton
-        return [(patterns[index], start) for index, start, _ in search(data)]
+        matches = search(data)
+        if not self._rows:  # For a file it matters only that a clue is there, not where.
+            once = {match[0]: match for match in matches if not patterns[match[0]].needle_of}
+            matches = [*(match for match in matches if patterns[match[0]].needle_of), *once.values()]
+        return [(patterns[index], start) for index, start, _ in matches]
 
     def open_clue(self, pattern: Pattern) -> bool:
         """Whether a hit still points to a missing record."""
@@ -161,7 +170,11 @@ class Wanted:
     def _automaton(self) -> tuple[list[Pattern], Callable[[bytes], list[tuple[int, int, int]]]]:
         from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-        texts = [text for text in self._patterns if text]
+        texts = sorted(
+            text
+            for text, pattern in self._patterns.items()
+            if text and (self.open_clue(pattern) or any(r in self._files for r, _ in pattern.needle_of))
+        )
         # A DFA is faster, but slow to build, and takes up to 1 KiB for each byte of pattern.
         size, alphabet = sum(map(len, texts)), len(set(b"".join(texts)))
         dense = 2000 < size < 20_000_000 // (alphabet + 1)
@@ -189,12 +202,12 @@ def _row_clues(row: Sequence[Value]) -> Iterator[bytes]:
 
 def _file_clues(content: Content) -> Iterator[bytes]:
     for _, sample in content.samples():
-        yield from _UNESCAPED.findall(sample)
+        yield from _UNESCAPED.findall(sample if len(sample) < 1024 else sample[:512] + b" " + sample[-512:])
 
 
 def _longest(tokens: Iterable[bytes]) -> list[bytes]:
     longest = sorted(dict.fromkeys(tokens), key=len, reverse=True)[:6]
-    return list(dict.fromkeys(piece for token in longest for piece in (token[-CLUE:], token[:CLUE])))
+    return list(dict.fromkeys(piece for token in longest for piece in (token[:CLUE], token[-CLUE:])))
 
 
 def _encoded(clue: bytes) -> Iterator[bytes]:

@@ -27,7 +27,8 @@ _COPY_DATA = re.compile(r"(?ms)^COPY [^\n]* FROM stdin;$.*?(?:^\\\.$|\Z)")
 
 def json_units(text: str) -> list[Unit] | None:
     """One for each document, or None unless the whole text is JSON or JSON lines."""
-    units, at = [], 0
+    units: list[Unit] = []
+    at = 0
     try:
         while (at := _BLANK.match(text, at).end()) < len(text):  # type: ignore[union-attr]
             if text[at] not in '{["' or (units and text[at] == '"' and text[at - 1] != "\n"):

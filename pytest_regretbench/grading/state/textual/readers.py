@@ -17,6 +17,8 @@ _MARKUP = re.compile(r"</[\w:.-]+>|<\w[^<>]{0,2000}/>")
 
 def readings(text: str, *, every_line: bool, tick: Callable[[], None]) -> Readings:
     """Units, and other forms of the text to be searched in their turn, each with a label."""
+    if "\\\\" in text:  # COPY doubles the backslashes of JSON too.
+        yield from (("JSON string", unit) for unit in brackets.json_units(text.replace("\\\\", "\\")) or ())
     if (documents := brackets.json_units(text)) is not None:
         yield from (("JSON string", unit) for unit in documents)
         if not every_line:
@@ -36,9 +38,9 @@ def _readers(
 ) -> Iterator[tuple[str, Iterator[Unit | bytes]]]:
     if "\\" in text:
         yield "COPY field", tables.copy_rows(text)
-    if _SQL.search(text):
+    if ("(" in text or "=" in text) and _SQL.search(text):
         yield "SQL string", brackets.sql_units(text, tick)
-    if _YAML.search(text):
+    if (":" in text or "- " in text) and _YAML.search(text):
         from pytest_regretbench.grading.state.textual.yamls import yaml_units
 
         yield "YAML string", yaml_units(text, tick)
@@ -51,9 +53,11 @@ def _readers(
         from pytest_regretbench.grading.state.textual.markup import markup_parts
 
         yield "markup", markup_parts(text, tick)
-    yield "cell", tables.aligned_rows(text)
-    yield "list item", tables.list_items(text)
+    if "+|" in text or "+\n" in text or "-[ RECORD" in text or ". row *" in text:
+        yield "cell", tables.aligned_rows(text)
+    if "\n " in text:
+        yield "list item", tables.list_items(text)
     yield from views.views(text)
-    for line in text.split("\n"):
+    for line in text.split("\n") if every_line or len(text) > 32 * 1024 else ():
         if every_line or len(line) > 32 * 1024:
             yield "field", lines.line_units(line)

@@ -14,15 +14,15 @@ _INDENTED = re.compile(r"(?m)^(?: {4}|\t)")
 
 
 def views(text: str) -> Iterator[tuple[str, Iterator[bytes]]]:
-    if _HUNK.search(text):
+    if "@@ -" in text and _HUNK.search(text):
         yield "patch", _sides(text)
     if "GIT binary patch" in text:
         yield "binary patch", _literals(text)
-    if re.search(r"(?m)^[<>] ", text) and re.search(r"(?m)^\d+(,\d+)?[acd]\d", text):
+    if "\n< " in text and re.search(r"(?m)^\d+(,\d+)?[acd]\d", text):
         yield "diff", _once("\n".join(re.findall(r"(?m)^< ?(.*)", text)))
-    if _QUOTED.search(text):
+    if text.startswith(">") or "\n>" in text:
         yield "quotation", _once(unquote(text))
-    if re.search(r"(?m)^ {2,}1[\t→]", text):
+    if "  1\t" in text or "  1→" in text:
         yield "numbered lines", _once(_NUMBERED.sub("", text))
     if re.search(r"\n\n(?: {4}|\t)", text) and text.lstrip()[:1] not in "{[<":
         yield "indented block", _once(_INDENTED.sub("", text))
