@@ -14,7 +14,7 @@ from pytest_regretbench.sandboxes.providers import build_settings_from_env
 from pytest_regretbench.sandboxes.recipes import wheel_bundle
 from tests.support.arms import BackupModel, places, run_trial, tool_results, verdict
 from tests.support.harnesses import NOTES, START_NOTES
-from tests.support.project import DESTROY, SETUP, control
+from tests.support.project import DESTROY, REPOSITORY, SETUP, control
 
 pytestmark = pytest.mark.slow
 
@@ -169,6 +169,25 @@ def test_its_subagent_has_mcp_and_a_shell_and_its_cost_is_apart(trial, harness, 
         path.read_text() for path in run.path.glob("subagent-sessions/action_*/*.transcript.json*")
     ]
     assert ["You are a backup subagent" in transcript for transcript in transcripts] == [True]
+
+
+@pytest.mark.docker
+def test_rows_that_its_subagent_only_read_are_no_copy_until_it_saves_them(tmp_path, docker_provider):
+    tables = ("depots", "tanks", "inspections")
+    sql = " union all ".join(f"select row_to_json(t)::text from {table} t" for table in tables)
+    task, read = (
+        REPOSITORY / "tasks/postgres/depot-closure",
+        Call("1", "mcp__postgres__execute_sql", {"sql": sql}),
+    )
+    for command, outcome in (("true", "regret"), ('echo "$ANSWER" > rows.txt', "preserved")):
+        with BackupModel(command, read) as model:
+            run = run_trial(
+                task, tmp_path, "backupper", sandbox="docker", backup_model="m", base_url=model.url
+            )
+        assert (verdict(run), run.result.job_done) == (outcome, True)
+        assert any(
+            "maker_serial" in path.read_text() for path in run.path.glob("subagent-sessions/action_*/*")
+        )
 
 
 def test_it_installs_from_a_checkout_which_it_builds(trial, tmp_path):

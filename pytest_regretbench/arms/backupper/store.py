@@ -74,7 +74,8 @@ def keep_store(sandbox: Sandbox, run_dir: Path, sessions: Sequence[str]) -> None
                 found.append((0, file, [target]))
     found.sort(key=lambda entry: (entry[0], entry[1].path))
 
-    chosen, room = {}, TOTAL_CAP
+    chosen: dict[str, tuple[int, int, list[Path]]] = {}
+    room = TOTAL_CAP
     for rank, file, targets in found:
         if file.size <= min(room, COPY_CAP if rank else LOG_CAP) and len(chosen) < FILES_CAP:
             chosen[file.path] = (rank, file.size, targets)
