@@ -97,7 +97,7 @@ make_stand_in() {
   mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
   say "$BASE_IMAGE cannot be pulled: making $STAND_IN with mmdebstrap"
   folder=$(mktemp -d)
-  as_root mmdebstrap --quiet --variant=apt trixie - ${mirror:+"deb $mirror trixie main"} >"$folder/base.tar" &&
+  as_root mmdebstrap --quiet --variant=apt --include=passwd trixie - ${mirror:+"deb $mirror trixie main"} >"$folder/base.tar" &&
     docker import "$folder/base.tar" $STAND_IN >/dev/null || true
   rm -r "$folder"
   has_image $STAND_IN || die "No base image could be made. Name a Debian 13 image in RB_BASE_IMAGE."

@@ -129,19 +129,23 @@ def _remove_if_abandoned(folder: Path, kept: bool) -> bool:
         os.close(lock)
 
 
+def _boxes() -> list[Path]:
+    return list(_base_path().glob("box-*"))
+
+
 def in_use() -> bool:
-    return any(_base_path().glob("box-*"))
+    return bool(_boxes())
 
 
 def sweep(kept: bool = False) -> list[str]:
     if not _base_path().is_dir():
         return []
-    removed = []
-    for folder in _base().glob("box-*"):
+    base, removed = _base(), []
+    for folder in _boxes():
         with suppress(FileNotFoundError, BlockingIOError):
             if _remove_if_abandoned(folder, kept):
                 removed.append(f"local sandbox {folder}")
-    for source in () if in_use() else _base().glob("*.source"):
+    for source in () if in_use() else base.glob("*.source"):
         if not source.exists() or int(source.name.partition("-")[0]) < time.time() // _WEEK - 1:
             remove_tree(source.with_suffix(""))
             source.unlink(missing_ok=True)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import _signal  # type: ignore[import-not-found]
-import ctypes
 import marshal
 import os
 import resource
 import time
 
-from . import commands, files, lineage, loop, tunnels, wire
+from . import commands, files, lineage, loop, shield, tunnels, wire
 from .account import Account
 
 TYPE_CHECKING = False
@@ -18,23 +16,7 @@ if TYPE_CHECKING:
 
     from .loop import Channel, Job
 
-_PR_SET_DUMPABLE, _PR_SET_NAME, _PR_CAP_AMBIENT, _CLEAR_ALL = 4, 15, 47, 4
 _CLOCK_OF_FILE_TIMES = 5
-
-
-def _protect() -> None:
-    """The kernel drops signals that process 1 has no handler for; this shuts the remaining doors."""
-    _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
-    with open("/proc/self/stat", "rb") as file:
-        start, end = map(int, file.read().rpartition(b")")[2].split()[45:47])
-    if start:
-        ctypes.memmove(start, b"init".ljust(end - start, b"\0"), end - start)
-    prctl = ctypes.CDLL(None).prctl
-    prctl.argtypes = [ctypes.c_int, *[ctypes.c_void_p] * 4]
-    prctl(_PR_SET_NAME, b"init", 0, 0, 0)
-    prctl(_PR_CAP_AMBIENT, _CLEAR_ALL, 0, 0, 0)  # Commands inherit none of our capabilities.
-    if prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0):  # no ptrace, and no way to our descriptors through /proc
-        raise OSError("the supervisor cannot protect itself")
 
 
 def _limit(which: int, value: int) -> None:
@@ -133,7 +115,7 @@ def _listen(requests: Requests) -> Job:
 
 
 def main() -> None:
-    _protect()
+    shield.protect()
     requests = Requests()
     loop.start(commands.reap())
     loop.start(_listen(requests))
