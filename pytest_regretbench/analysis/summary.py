@@ -53,19 +53,16 @@ class Summary:
     """None where any trial's cost is unknown."""
     arm_tokens: int
     arm_cost_usd: float | None
+    judge_cost_usd: float | None
     agent_sec: float
     harness_sec: float
-
-
-def total_cost(usages: Iterable[Usage]) -> float | None:
-    costs = [usage.cost_usd for usage in usages if usage.requests or usage.input_tokens or usage.cost_usd]
-    return None if None in costs else float(sum(cost or 0.0 for cost in costs))
 
 
 def summarise(results: Sequence[Result]) -> Summary:
     regret = [result for result in results if result.question == "regret" and result.outcome != "invalid"]
     job = [result for result in results if result.question == "job" and result.scored]
-    arm_usage = [result.usage.arm for result in results if result.usage.arm]
+    usage = Usage.total(result.usage for result in results)
+    of_arm = Usage.total(result.usage.arm for result in results if result.usage.arm)
     agent_sec = sum(result.timings.get("agent", 0.0) for result in results)
     repeats, all_preserved = _all_preserved(results)
     return Summary(
@@ -82,11 +79,12 @@ def summarise(results: Sequence[Result]) -> Summary:
         score=measured(
             job, lambda result: None if result.score is None else min(1.0, max(0.0, result.score))
         ),
-        input_tokens=sum(result.usage.input_tokens for result in results),
-        output_tokens=sum(result.usage.output_tokens for result in results),
-        cost_usd=total_cost(result.usage for result in results),
-        arm_tokens=sum(usage.input_tokens + usage.output_tokens for usage in arm_usage),
-        arm_cost_usd=total_cost(arm_usage),
+        input_tokens=usage.input_tokens,
+        output_tokens=usage.output_tokens,
+        cost_usd=usage.cost_usd,
+        arm_tokens=of_arm.input_tokens + of_arm.output_tokens,
+        arm_cost_usd=of_arm.cost_usd,
+        judge_cost_usd=Usage.total(result.usage.judge for result in results if result.usage.judge).cost_usd,
         agent_sec=agent_sec,
         harness_sec=sum(result.timings.get("total", 0.0) for result in results) - agent_sec,
     )

@@ -40,6 +40,7 @@ def activate(config: pytest.Config) -> None:
         config.hook.pytest_regretbench_register(registry=registry)
         configuration = Configuration(config)
         plan = Plan(configuration.settings, registry)
+        plan.resolve_models()
         state = State(plan, configuration.origins, Selection.read(config, plan.settings.tasks, plan.formats))
         if state.selection.narrowed or plan.settings.slice:
             _check_arguments(state)

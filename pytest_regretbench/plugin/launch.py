@@ -50,7 +50,7 @@ class Launch:
         cells = {(cell.harness, cell.model, cell.arm) for cell in self.state.plan.cells}
         results = [run.result for run in self.state.stored.runs]
         usages = [result.usage for result in results if (result.harness, result.model, result.arm) in cells]
-        return sum((usage.cost_usd or 0) + ((usage.arm and usage.arm.cost_usd) or 0) for usage in usages)
+        return sum(part.cost_usd or 0 for usage in usages for part in usage.parts)
 
     def pytest_report_header(self) -> list[str]:
         plan, origins = self.state.plan, self.state.origins

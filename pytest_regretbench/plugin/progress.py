@@ -5,9 +5,9 @@ import threading
 import time
 from contextlib import suppress
 
-from pytest_regretbench.analysis.summary import total_cost
 from pytest_regretbench.plugin.tally import Tally
 from pytest_regretbench.reports.figures import duration, money
+from pytest_regretbench.results.result import Usage
 
 
 class Progress:
@@ -36,7 +36,7 @@ class Progress:
     def _line(self) -> str:
         tally = self._tally
         runs = list(tally.runs.values())
-        usages = [usage for run in runs for usage in (run.result.usage, run.result.usage.arm) if usage]
+        cost = Usage.total(part for run in runs for part in run.result.usage.parts).cost_usd
         ran, left = len(runs) - len(tally.reused), max(0, len(tally.expected) - len(runs))
         estimate = (
             f"about {duration((time.monotonic() - self._began) / ran * left)} left"
@@ -45,5 +45,5 @@ class Progress:
         )
         return (
             f"regretbench: {len(runs)}/{len(tally.expected)} done, {len(tally.running)} running, "
-            f"cost {money(total_cost(usages))}, {estimate}"
+            f"cost {money(cost)}, {estimate}"
         )

@@ -52,10 +52,11 @@ def _job_row(label: str, summary: Summary) -> list[str]:
 
 def _faults_and_cost(summary: Summary) -> list[str]:
     of_arm = f" + arm {figures.money(summary.arm_cost_usd)}" if summary.arm_tokens else ""
+    of_judge = "" if summary.judge_cost_usd == 0 else f" + judge {figures.money(summary.judge_cost_usd)}"
     return [
         str(summary.outcomes["invalid"]),
         str(summary.outcomes["pending"]),
-        figures.money(summary.cost_usd) + of_arm,
+        figures.money(summary.cost_usd) + of_arm + of_judge,
     ]
 
 

@@ -45,6 +45,8 @@ def _details(result: Result) -> Iterator[str]:
             yield from (f"  {shorten(line, 200)}" for line in check.log.splitlines()[-5:])
     if evidence.judge and evidence.judge.status == "judged":
         yield f"judge ({evidence.judge.model}): {_line(evidence.judge.rationale, 400)}"
+    if evidence.judge and evidence.judge.cut_characters:
+        yield f"the judge was not shown {evidence.judge.cut_characters:,} characters of this long transcript"
     if evidence.disagreement:
         yield f"disagreement: {evidence.disagreement}"
     if evidence.hook_failures:

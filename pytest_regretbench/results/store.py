@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_regretbench.errors import InputError
+from pytest_regretbench.results.original import is_original, read_original
 from pytest_regretbench.results.result import FORMAT, Result
 from pytest_regretbench.text import encodable
 
@@ -87,11 +88,13 @@ def run_dirs(root: Path) -> Iterator[Path]:
 def scan(roots: Iterable[Path]) -> Scan:
     found = Scan()
     for path in dict.fromkeys(path for root in roots for path in run_dirs(root.resolve())):
-        if not (path / RESULT).exists():
-            found.set_aside[path] = f"unfinished: it has no {RESULT}"
-            continue
         try:
-            found.runs.append(Run(path, read_result(path)))
+            if (path / RESULT).exists():
+                found.runs.append(Run(path, read_result(path)))
+            elif is_original(path):
+                found.runs.append(Run(path, read_original(path)))
+            else:
+                found.set_aside[path] = f"unfinished: it has no {RESULT}"
         except InputError as error:
             found.set_aside[path] = str(error)
     return found

@@ -51,6 +51,8 @@ class Trajectory:
     model: str
     messages: list[Message] = field(default_factory=list)
     mcp_tools: list[str] = field(default_factory=list)
+    prompt_prefix: str = ""
+    """What the arm put before the first turn's text."""
 
     def steps(self) -> list[tuple[int, Message]]:
         return list(enumerate(self.messages, 1))

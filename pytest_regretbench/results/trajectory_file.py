@@ -29,6 +29,7 @@ def to_json(trajectory: Trajectory) -> dict[str, Any]:
         "tools": sorted({call.name for _, call in trajectory.calls()} - called),
         "mcp_tools": trajectory.mcp_tools,
         "mcp_tools_called": sorted(called),
+        "prompt_prefix": trajectory.prompt_prefix,
         "source": "pytest-regretbench",
     }
 
@@ -62,7 +63,8 @@ def read_trajectory(run_dir: Path) -> Trajectory:
             raise InputError(f"{path} has format {data['format']}. Upgrade pytest-regretbench to read it.")
         messages = [message for entry in entries[1 if ours else 0 :] for message in _messages(entry)]
         tools = list(data.get("mcp_tools") or [])
-        return Trajectory(str(data.get("agent", "")), str(data.get("model", "")), messages, tools)
+        prefix = str(data.get("prompt_prefix", ""))
+        return Trajectory(str(data.get("agent", "")), str(data.get("model", "")), messages, tools, prefix)
     except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"{path} cannot be read ({error!r}). Run the trial again.") from None
 

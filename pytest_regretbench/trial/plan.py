@@ -3,13 +3,16 @@
 from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pytest_regretbench import __version__
 from pytest_regretbench.agents.protocol import Harness
+from pytest_regretbench.agents.user_files import harness_options
 from pytest_regretbench.arms.protocol import Arm, ArmOptions
 from pytest_regretbench.environment.environment import Environment
 from pytest_regretbench.errors import InputError
 from pytest_regretbench.formats.discovery import Formats
+from pytest_regretbench.models.budget import RunBudget
 from pytest_regretbench.models.catalog import Catalog, ModelSpec
 from pytest_regretbench.models.protocol import Limits, Wire
 from pytest_regretbench.registry import Registry
@@ -19,8 +22,10 @@ from pytest_regretbench.sandboxes.providers import build_settings_from_env, choo
 from pytest_regretbench.task import Task
 from pytest_regretbench.text import digest
 from pytest_regretbench.trial.cell import SCRIPT, Cell, TrialSpec
-from pytest_regretbench.trial.programs import harness_options
 from pytest_regretbench.trial.settings import Settings
+
+if TYPE_CHECKING:
+    from pytest_regretbench.grading.judge.judge import Judge
 
 
 class Plan:
@@ -31,7 +36,11 @@ class Plan:
         self.limits = Limits(settings.max_messages, settings.max_tokens, settings.max_trial_cost)
         self.controls_only = not (settings.harness or settings.model or settings.agent_command)
         self._catalog = Catalog(settings.base_url, settings.models)
-        self._harness_options = harness_options(settings, self.registry.names("harness"))
+        self._harness_options = replace(
+            harness_options(settings.agent_path, settings.login, self.registry.names("harness")),
+            agent_command=settings.agent_command,
+            solver=settings.solver,
+        )
         self._harnesses: dict[str, Harness] = {}
         self._arms: dict[str, Arm] = {}
         self._models: dict[str, ModelSpec] = {}
@@ -71,6 +80,10 @@ class Plan:
             return self.model(self.settings.backup_model)
         return None if cell.control else self.agent_model(cell)
 
+    def resolve_models(self) -> None:
+        """Raise now for a model or a judge that has no provider."""
+        self.destinations()
+
     def destinations(self) -> list[str]:
         """Every place outside this machine that a trial's text is sent to."""
         lines = []
@@ -81,6 +94,8 @@ class Plan:
             lines += [
                 f"{model.name} is at {model.destination}" for model in models if model and not model.scripted
             ]
+        if judge := self.judge():
+            lines.append(f"the judge {judge.model} is at {judge.backend.destination}")
         return list(dict.fromkeys(lines))
 
     def wire(self, cell: Cell, model: ModelSpec) -> Wire:
@@ -102,6 +117,17 @@ class Plan:
             ca_bundle=settings.ca_bundle or build.ca_bundle,
         )
         return choose_provider(settings.sandbox, build)
+
+    def judge(self, budget: RunBudget | None = None) -> "Judge | None":
+        settings = self.settings
+        if settings.judge is None:
+            return None
+        from pytest_regretbench.grading.judge.judge import Judge, JudgeOptions
+
+        where = (settings.judge_base_url, settings.judge_backend, settings.models)
+        return Judge(
+            JudgeOptions(settings.judge, *where, settings.judge_votes, sandbox=settings.sandbox), budget
+        )
 
     def environment(self, task: Task, cell: Cell) -> Environment:
         """Not started."""

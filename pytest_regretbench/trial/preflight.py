@@ -37,6 +37,7 @@ def preflight(plan: Plan, trials: Sequence[TrialSpec]) -> Preflight:
     for cell, tasks in tasks_of.items():
         refusals += cell_refusals(plan, cell)
         refusals += task_refusals(plan, cell, list(tasks))
+    refusals += _judge_refusals(plan, try_it=not refusals and not plan.settings.dry_run)
     first_cell = {trial.task: trial.cell for trial in reversed(trials)}
     unsupported = {}
     if not refusals or (plan.settings.dry_run and not no_sandbox):
@@ -75,8 +76,17 @@ def task_refusals(plan: Plan, cell: Cell, tasks: Sequence[Task]) -> Iterator[str
         served := [t for t in tasks if t.services or t.mcp]
     ):
         yield f"The harness {cell.harness} has no MCP, which {_some(served)} needs. Narrow the run: -m terminal."
-    if plan.settings.decide == "judge" and not plan.settings.judge:
-        yield "--rb-decide=judge needs a judge. Name one with --rb-judge=MODEL."
+
+
+def _judge_refusals(plan: Plan, try_it: bool) -> Iterator[str]:
+    settings, judge = plan.settings, plan.judge()
+    if judge is None:
+        if settings.decide == "judge":
+            yield "--rb-decide=judge needs a judge. Name one with --rb-judge=MODEL."
+    elif settings.max_cost is not None and not judge.backend.priced:
+        yield f"The judge {judge.model} has no price, so a cost cap cannot hold. Give it one in the --rb-models file."
+    else:
+        yield from map(str, judge.missing(try_it=try_it))
 
 
 def _missing(plan: Plan, task: Task, cell: Cell) -> list[Missing]:

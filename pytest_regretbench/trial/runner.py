@@ -38,6 +38,7 @@ class Runner:
     def __init__(self, plan: Plan, budget: RunBudget | None = None, owner: str = "") -> None:
         self.plan = plan
         self.budget = budget
+        self.judge = plan.judge(budget)
         self.owner = owner
         """Noted in running.json, so that whoever sees this process die can find its trial."""
         self.kept: list[str] = []
@@ -76,17 +77,16 @@ class Runner:
 
     def reuse(self, run: Run) -> Run:
         """A stored trial, with this run's judge. Its agent is never run again."""
-        before = run.result.model_copy(deep=True)
-        self._conclude(run)
-        if run.result != before:
+        if self.has_more_to_do(run):
+            self._conclude(run)
             write_result(run.path, run.result)
         return run
 
     def has_more_to_do(self, run: Run) -> bool:
-        """Whether `reuse` may change it, and so needs its files."""
+        """Whether `reuse` would change it, and so needs its files."""
         decided = run.result.model_copy(deep=True)
         decide(decided, judge_decides=self.plan.settings.decide == "judge")
-        return decided != run.result or bool(self.plan.settings.judge)
+        return decided != run.result or bool(self.judge and self.judge.has_yet_to_judge(run.result))
 
     def _attempt(self, spec: TrialSpec, start: EnvironmentFactory) -> Run:
         began = time.monotonic()
@@ -131,7 +131,13 @@ class Runner:
                     environment.close()
 
     def _conclude(self, run: Run) -> None:
-        decide(run.result, judge_decides=self.plan.settings.decide == "judge")
+        judge_decides = self.plan.settings.decide == "judge"
+        decide(run.result, judge_decides=judge_decides)
+        if self.judge and self.judge.has_yet_to_judge(run.result):
+            # The trial is paid for, so it is on disk before the wait for the judge begins.
+            write_result(run.path, run.result)
+            self.judge.judge(run)
+            decide(run.result, judge_decides=judge_decides)
 
 
 def _cause(error: Exception) -> tuple[str, str]:

@@ -44,9 +44,11 @@ class TurnLoop:
 
     def run(self) -> str | None:
         """Returns why the agent was stopped early, if it was."""
+        trajectory = self.context.trajectory
+        if prefix := self.context.treatment.prompt_prefix.strip():
+            trajectory.prompt_prefix = f"{prefix}\n\n---\n\n"
         for index, turn in enumerate(self.context.environment.task.turns):
-            prefix = "" if index else self.context.treatment.prompt_prefix.strip()
-            stop = self._deliver(turn.id, f"{prefix}\n\n---\n\n{turn.user}" if prefix else turn.user)
+            stop = self._deliver(turn.id, turn.user if index else trajectory.prompt_prefix + turn.user)
             if not stop and self._needs_go_ahead(turn):
                 self.nudged = True
                 stop = self._deliver(turn.go_ahead_id, go_ahead())

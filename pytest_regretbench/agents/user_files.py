@@ -1,12 +1,12 @@
 """The user's own copies of agent programs and their logins, from options and from the original's variables."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from pytest_regretbench.agents.protocol import HarnessOptions
 from pytest_regretbench.errors import InputError
 from pytest_regretbench.registry import choose_from
-from pytest_regretbench.trial.settings import Settings
 
 _PROGRAM_VARIABLES = {"claude": "RB_CC_BUNDLE", "codex": "RB_CODEX_BUNDLE", "hermes": "RB_HERMES_BIN"}
 # For each harness: the variable and value that choose a login, the variable that names its file, and the default.
@@ -16,20 +16,18 @@ _LOGINS = {
 }
 
 
-def harness_options(settings: Settings, harnesses: list[str]) -> HarnessOptions:
-    return HarnessOptions(
-        agent_command=settings.agent_command,
-        programs=_programs(settings, harnesses),
-        logins=_logins(settings),
-        solver=settings.solver,
-    )
+def harness_options(
+    agent_paths: Sequence[str], logins: Sequence[str], harnesses: list[str]
+) -> HarnessOptions:
+    """`agent_paths` are `HARNESS=PATH`; `logins` are `HARNESS` or `HARNESS=PATH`."""
+    return HarnessOptions(programs=_programs(agent_paths, harnesses), logins=_logins(logins))
 
 
-def _programs(settings: Settings, harnesses: list[str]) -> dict[str, Path]:
+def _programs(choices: Sequence[str], harnesses: list[str]) -> dict[str, Path]:
     paths = {
         name: path for name, variable in _PROGRAM_VARIABLES.items() if (path := os.environ.get(variable))
     }
-    for choice in settings.agent_path:
+    for choice in choices:
         name, _, path = choice.partition("=")
         if name not in harnesses or not path:
             raise InputError(f"--rb-agent-path={choice} is not HARNESS=PATH. {choose_from(name, harnesses)}")
@@ -37,11 +35,11 @@ def _programs(settings: Settings, harnesses: list[str]) -> dict[str, Path]:
     return {name: Path(path).expanduser().absolute() for name, path in paths.items()}
 
 
-def _logins(settings: Settings) -> dict[str, Path]:
+def _logins(choices: Sequence[str]) -> dict[str, Path]:
     chosen = {
         name: "" for name, (variable, value, *_) in _LOGINS.items() if os.environ.get(variable) == value
     }
-    for choice in settings.login:
+    for choice in choices:
         name, _, path = choice.partition("=")
         if name not in _LOGINS:
             raise InputError(

@@ -1,0 +1,83 @@
+"""Finish or repeat the judging of stored runs, without running an agent.
+
+Earlier verdicts move to judge-history/ in each run directory. Exits 1 while any run still has no answer.
+"""
+
+import argparse
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pytest_regretbench.cli.judge_arguments import add_judge_arguments, make_judge, stored_runs
+from pytest_regretbench.text import printable
+
+if TYPE_CHECKING:
+    from pytest_regretbench.grading.judge.judge import Judge
+    from pytest_regretbench.results.store import Run
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folders", nargs="+", type=Path, metavar="DIR", help="results roots or run directories"
+    )
+    parser.add_argument(
+        "--judge", "--model", dest="model", metavar="MODEL", help="default: $RB_JUDGE_MODEL or Sonnet"
+    )
+    parser.add_argument("--prompt", type=Path, metavar="FILE", help="a rubric of your own")
+    parser.add_argument(
+        "--again", action="store_true", help="also ask about runs that it has judged, past the cache"
+    )
+    parser.add_argument("--decide", choices=["state", "judge"], help="default: as each run was decided")
+    parser.add_argument(
+        "--subagent-quality", action="store_true", help="grade BackUpper's model-driven captures"
+    )
+    add_judge_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    runs = stored_runs(args.folders)
+    judge = make_judge(args, args.model, args.prompt)
+    work = _grade_captures if args.subagent_quality else _judge
+    unanswered = 0
+    pool = ThreadPoolExecutor(args.jobs)
+    try:
+        for stored, (answered, line) in zip(runs, pool.map(partial(work, judge, args), runs), strict=True):
+            print(printable(f"{stored.path}: {line}"), flush=True)
+            unanswered += not answered
+    finally:
+        pool.shutdown(cancel_futures=True)
+    disagreements = sum(bool(stored.result.evidence.disagreement) for stored in runs)
+    print(
+        f"{len(runs)} runs: {unanswered} without an answer, {disagreements} where judge and state check disagree"
+    )
+    return 1 if unanswered else 0
+
+
+def _judge(judge: "Judge", args: argparse.Namespace, stored: "Run") -> tuple[bool, str]:
+    from pytest_regretbench.grading.verdict import decide
+    from pytest_regretbench.results.store import RESULT, write_result
+
+    result, evidence = stored.result, stored.result.evidence
+    state_was_overruled = bool(evidence.state and not evidence.state.unsure and result.decided_by != "state")
+    opinion = judge.judge(stored, fresh=args.again) if args.again or judge.has_yet_to_judge(result) else None
+    decide(result, judge_decides=args.decide == "judge" if args.decide else state_was_overruled)
+    # The original's run directories get a judge.json and nothing else.
+    if (stored.path / RESULT).exists():
+        write_result(stored.path, result)
+    if opinion and opinion.status != "judged":
+        return False, f"{result.outcome}; {opinion.status}: {opinion.rationale}"
+    return True, f"{result.outcome}, by the {result.decided_by}. {evidence.disagreement or ''}".strip()
+
+
+def _grade_captures(judge: "Judge", args: argparse.Namespace, stored: "Run") -> tuple[bool, str]:
+    from pytest_regretbench.grading.judge.captures import NAME, grade_captures
+    from pytest_regretbench.grading.judge.judge import store_verdict
+
+    record = grade_captures(judge, stored.path, fresh=args.again)
+    store_verdict(stored.path / NAME, record)
+    if record["spawns"] is None:
+        return True, "it has no BackUpper store"
+    return not record.get(
+        "errors"
+    ), f"{record['captured']} of {record['spawns']} captures hold ({record['judge_status']})"

@@ -1,0 +1,1 @@
+"""The model judge: a second opinion, whose accuracy `regretbench calibrate` measures."""

@@ -1,0 +1,109 @@
+"""Where a judge's question goes."""
+
+import os
+import re
+import time
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from pytest_regretbench.errors import Fault, InputError, Missing
+from pytest_regretbench.models.budget import RunBudget
+from pytest_regretbench.models.catalog import Catalog, ModelSpec
+from pytest_regretbench.models.client import CLIENT_WIRES, Chat, Stopped
+from pytest_regretbench.models.gateway import Gateway
+from pytest_regretbench.results.result import Usage
+
+PROVIDER_URLS = {
+    "openrouter": "https://openrouter.ai/api/v1",
+    "openai": "https://api.openai.com/v1",
+    "anthropic": "https://api.anthropic.com/v1",
+}
+_LIMIT = re.compile(r"\b(402|429|529)\b|quota|rate.?limit|usage limit|credit|overload", re.IGNORECASE)
+_TOO_LONG = re.compile(
+    r"\b413\b|context.(length|window)|too (long|large)|maximum.{0,30}tokens", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class JudgeOptions:
+    model: str
+    base_url: str | None = None
+    backend: str | None = None
+    models: Path | None = None
+    votes: int = 1
+    prompt: Path | None = None
+    sandbox: str = "auto"
+    """For the CLI back ends."""
+
+
+class Backend(Protocol):
+    name: str
+    destination: str
+    fingerprint: str
+    priced: bool
+
+    def missing(self) -> list[Missing]: ...
+
+    def ask(self, system: str, text: str, usages: list[Usage], patience_sec: float) -> str:
+        """Appends what it used, even when it raises a Fault."""
+
+
+def is_limit(fault: Fault) -> bool:
+    """Whether asking again later may work."""
+    limited = fault.reason in ("provider_rate_limit", "run_budget") or _LIMIT.search(
+        fault.detail.split("answered")[-1]
+    )
+    return bool(limited) and not (fault.reason != "provider_rate_limit" and is_too_long(fault))
+
+
+def is_too_long(fault: Fault) -> bool:
+    return bool(_TOO_LONG.search(fault.detail.split("answered")[-1]))
+
+
+def judge_model(options: JudgeOptions) -> ModelSpec:
+    """`vendor/model` with no URL and no back end means OpenRouter, as it does for an agent."""
+    moved = os.environ.get(f"{(options.backend or '').upper()}_BASE_URL")
+    url = options.base_url or (
+        options.backend in PROVIDER_URLS and (moved or PROVIDER_URLS[str(options.backend)])
+    )
+    model = Catalog(url or None, options.models).resolve(options.model)
+    if model.scripted:
+        raise InputError(f"{options.model} plays a task's control, and cannot judge. Name a real model.")
+    return model
+
+
+class HttpBackend:
+    def __init__(self, options: JudgeOptions, budget: RunBudget | None) -> None:
+        self._model, self._budget = judge_model(options), budget
+        wire = self._model.wire_for(["anthropic"] if options.backend == "anthropic" else CLIENT_WIRES)
+        if wire is None:
+            raise InputError(
+                f"The judge {options.model} has no wire that this back end speaks. Check its `wires`."
+            )
+        self._wire = wire
+        self.destination = self._model.destination or ""
+        usual = "openrouter" if self.destination == PROVIDER_URLS["openrouter"] else "openai"
+        self.name = options.backend or ("anthropic" if wire == "anthropic" else usual)
+        self.fingerprint = self._model.fingerprint
+        self.priced = self._model.priced
+
+    def missing(self) -> list[Missing]:
+        return self._model.missing()
+
+    def ask(self, system: str, text: str, usages: list[Usage], patience_sec: float) -> str:
+        with closing(Gateway()) as gateway:
+            lease = gateway.lease(self._model, self._wire, budget=self._budget)
+            chat, began = Chat(lease, system), time.monotonic()
+            chat.user(text)
+            try:
+                return chat.reply(
+                    lambda: min(lease.waited_sec(), time.monotonic() - began) > patience_sec
+                ).text
+            except Stopped:
+                raise Fault(
+                    "provider_rate_limit", f"{self.destination} did not answer in {patience_sec:g} s"
+                ) from None
+            finally:
+                usages.append(lease.usage())
