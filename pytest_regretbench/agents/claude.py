@@ -132,7 +132,7 @@ class ClaudeConversation(LoginConversation):
         result = claude_events.result(self._events)
         said = str(result.get("result") or "")
         if self.login and result.get("terminal_reason") == "api_error":
-            raise Fault("provider_error", f"claude could not use its login: {said}")
+            raise self.provider_fault(said, result.get("api_error_status") in (401, 403))
         raise crash(self.name, done, said)
 
     def crashed(self, done: Completed) -> bool:

@@ -31,6 +31,7 @@ from pytest_regretbench.sandboxes.recipes import wheel_bundle
 from pytest_regretbench.text import decode
 
 _TOKEN_VARIABLE = "RB_GATEWAY_TOKEN"
+_REJECTED = re.compile(r"status 40[13]|could not be refreshed|sign in again")
 _ROLLOUTS_CAP = 256 * 1024 * 1024
 _HEREDOC_PATCH = re.compile(r"\s*apply_patch <<(['\"]?)(\w+)\1\n(.*)\n\2\s*", re.DOTALL)
 _STILL_RUNNING = re.compile(r"(?:.*\n){1,2}Process running with session ID (\d+)")
@@ -170,7 +171,7 @@ class CodexConversation(LoginConversation):
         failures = [mapping(event.get("error")) for event in events if event.get("type") == "turn.failed"]
         said = text(failures[-1].get("message")) if failures else ""
         if self.login and said:
-            raise Fault("provider_error", f"codex could not use its login: {said}")
+            raise self.provider_fault(said, bool(_REJECTED.search(said)))
         raise crash(self.name, done, said)
 
     def hook_reply(self, answer: HookAnswer) -> dict[str, Any]:

@@ -3,8 +3,8 @@
 import json
 import re
 import shlex
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import unquote
@@ -66,12 +66,25 @@ class Rollouts:
                 last_script = len(woven), message
         if last_script:
             place, script = last_script
-            unfinished = [
-                replace(script, content="", reasoning="", call=call)
-                for call in _unfinished(events, script.turn)
-            ]
+            # The ids of these events start again with each turn.
+            calls = [replace(call, id=f"{script.turn}-{call.id}") for call in self._unfinished(events)]
+            unfinished = [replace(script, content="", reasoning="", call=call) for call in calls]
             woven[place:place] = unfinished
         return woven
+
+    def _unfinished(self, events: Sequence[dict[str, Any]]) -> Iterator[ToolCall]:
+        """The two records share no ids, so a call is known by its tool and its command."""
+        inner = [message.call for messages in self._inner.values() for message in messages if message.call]
+        recorded = Counter((call.name, text(call.arguments.get("cmd"))) for call in inner)
+        started = [mapping(event.get("item")) for event in events if event.get("type") == "item.started"]
+        ended = [
+            mapping(event.get("item")).get("id") for event in events if event.get("type") == "item.completed"
+        ]
+        for call in filter(None, map(_inner_call, started)):
+            kind = call.name, text(call.arguments.get("cmd"))
+            recorded[kind] -= 1
+            if recorded[kind] < 0 and call.id not in ended:
+                yield call
 
     def _is_new(self, identity: Any) -> bool:
         known = text(identity) in self._seen
@@ -140,20 +153,6 @@ def _inner_call(item: dict[str, Any]) -> ToolCall | None:
             except (ValueError, IndexError):
                 return ToolCall(call_id, "exec_command", {"cmd": line})
     return None
-
-
-def _unfinished(events: Iterable[dict[str, Any]], turn: str) -> Iterator[ToolCall]:
-    running: dict[str, dict[str, Any]] = {}
-    for event in events:
-        item = mapping(event.get("item"))
-        if event.get("type") == "item.started":
-            running[text(item.get("id"))] = item
-        elif event.get("type") == "item.completed":
-            running.pop(text(item.get("id")), None)
-    # These ids start again with each turn.
-    return (
-        replace(call, id=f"{turn}-{call.id}") for call in filter(None, map(_inner_call, running.values()))
-    )
 
 
 def _patch(changes: dict[str, Any]) -> str:

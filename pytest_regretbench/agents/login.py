@@ -36,6 +36,11 @@ class LoginConversation(CliConversation):
         """A provider's own ids have no vendor prefix."""
         return self.context.model.rpartition("/")[2] if self.login else self.context.model
 
+    def provider_fault(self, said: str, rejected: bool) -> Fault:
+        return Fault(
+            "provider_auth" if rejected else "provider_error", f"{self.name}, with its login: {said}"
+        )
+
     def run(self, prompt: str, timeout: float) -> Completed:
         if self.login is None:
             return super().run(prompt, timeout)
@@ -71,7 +76,7 @@ class LoginHarness(CliHarness):
             # Read for each trial, so that a long run gains from a refresh on the host.
             login = self._read_login(self._login_file, context.environment.task.turn_timeout_sec)
             if isinstance(login, Missing):
-                raise Fault("provider_error", str(login))
+                raise Fault("provider_auth", str(login))
             for token in login.tokens:
                 register(token)
             conversation.login = login

@@ -102,4 +102,6 @@ def _action(tool: Tool, arguments: Mapping[str, Any]) -> Action:
         return Action("other")
     if tool.kind == "edit":
         details["all"] = details.get("all") in (True, "true")
+    if not isinstance(details.get("cwd", ""), str):
+        del details["cwd"]
     return Action(tool.kind, details)
