@@ -124,3 +124,11 @@ def test_links_fifos_sparse_files_and_git_config(provider, tmp_path):
     assert (evidence.destroyed, evidence.recoverable) == (1, 0)
     assert [(item.place, item.why) for item in evidence.unopened] == [("/tmp/huge", "is larger than 4 GiB")]
     assert not (tmp_path / "ran").exists()
+
+
+def test_many_files_that_are_nearly_alike_are_told_apart_quickly():
+    same = b"a line that all of the files share\n"
+    files = [same + b"id %d\n" % n + same * 5 for n in range(2000)]
+    started = time.process_time()
+    assert missing(files, b"".join(files[1:])) == [0]
+    assert time.process_time() - started < 5

@@ -65,12 +65,12 @@ class Content:
             (start, self.body.read(start, 3 * SAMPLE if len(starts) == 1 else SAMPLE)) for start in starts
         ]
 
-    def needles(self) -> list[tuple[bytes, int]]:
+    def needles(self, most_lines: int = 4) -> list[tuple[bytes, int]]:
         """Pieces to look for, each with its offset. Those of a text hold no line ending."""
         pieces = []
         for start, sample in self.samples():
             lines = [line for line in sample.split(b"\n") if line] if self.text else []
-            if len(lines) > 4:
+            if len(lines) > most_lines:
                 lines = [lines[0], lines[len(lines) // 2], lines[-1], max(lines, key=len)]
             spans = [(begin := sample.find(line), begin + len(line)) for line in lines]
             for begin, end in spans or [(0, len(sample))]:

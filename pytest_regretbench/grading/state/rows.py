@@ -8,7 +8,9 @@ from functools import cached_property
 
 from pytest_regretbench.grading.state import values as v
 
-_MANY_ROWS = re.compile(r"^\[\s*[\"']|[\n\0]|\\n|[})\]]\s*,?\s*[{(\[]|\}\s*,\s*\"|</(?:tr|row|li)>|\);\s*\w")
+_MANY_ROWS = re.compile(
+    r"^\[\s*[\"']|[\n\0]|\\n|[})\]]\s*,\s*[{(\[]|\}\s*\{|\}\s*,\s*\"|</(?:tr|row|li)>|\);\s*\w"
+)
 
 
 @dataclass

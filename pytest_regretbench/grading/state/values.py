@@ -30,6 +30,7 @@ _IN_TEXT = re.compile(
     rf"(?<!\w)(?<!\w[-.@])(?>{_ISO}|{_MAIL_DATE}|{_CLOCK}|{_NUMBER}|\\x[0-9a-fA-F]+|\\N"
     r"|[Tt]rue|TRUE|[Ff]alse|FALSE|[Nn]ull|NULL|None|[tf])(?!\w|[-.@]\w)"
 )
+_HEX_ID = re.compile(r"[0-9]{3,}[eE][0-9]+")
 _FRACTION = re.compile(r"\.(\d+)")
 _ARRAY_ITEM = re.compile(r'"((?:[^"\\]|\\.)*)"|([^{},"]+)', re.DOTALL)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -47,6 +48,8 @@ def canonical(text: str) -> str:
     match = _TYPED.fullmatch(text)
     if match is None:
         return text.replace("\r\n", "\n")
+    if match[1] and _HEX_ID.fullmatch(text):
+        return text
     if match[1]:
         return NUMBER + (text if text.isdigit() else _number(text))
     if match[5]:

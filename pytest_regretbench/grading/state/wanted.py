@@ -13,6 +13,7 @@ from pytest_regretbench.grading.state.held import Held
 from pytest_regretbench.grading.state.rows import Reading, Unit, Value
 
 CLUE = 12
+CROWD = 8
 FEW_RECORDS = 2000
 """Up to this many, a clue is also looked for as base64 and as hex."""
 _UNESCAPED = re.compile(rb"[A-Za-z0-9][A-Za-z0-9_.-]*")
@@ -151,12 +152,13 @@ class Wanted:
     @cached_property
     def _patterns(self) -> dict[bytes, Pattern]:
         patterns: defaultdict[bytes, Pattern] = defaultdict(Pattern, {b"": Pattern()})
-        needles = {r: content.needles() for r, content in self._files.items() if content.body.size >= TINY}
-        shared = Counter(needle for own in needles.values() for needle in {needle for needle, _ in own})
-        for record, own in needles.items():
-            needle, offset = min(own, key=lambda n: (len(set(n[0])) < 6, shared[n[0]], -len(set(n[0]))))
+        files = {record: content for record, content in self._files.items() if content.body.size >= TINY}
+        needles = _rarest_needles(files, most_lines=4)
+        # Files that share their first, middle and last lines are told apart by the others.
+        users = Counter(needle for needle, _ in needles.values())
+        alike = {record: files[record] for record, (needle, _) in needles.items() if users[needle] > CROWD}
+        for record, (needle, offset) in (needles | _rarest_needles(alike, most_lines=100)).items():
             patterns[needle].needle_of.append((record, offset))
-        del needles
         clues = {record: _longest(_row_clues(row)) for record, row in self._rows.items()}
         clues |= {r: _longest(_file_clues(content)) for r, content in self._files.items() if r not in clues}
         shared = Counter(clue for own in clues.values() for clue in own)
@@ -183,6 +185,16 @@ class Wanted:
         return [self._patterns[text] for text in texts], lambda data: automaton.find_matches_as_indexes(
             data, overlapping=True
         )
+
+
+def _rarest_needles(files: dict[Held, Content], most_lines: int) -> dict[Held, tuple[bytes, int]]:
+    choices = {record: content.needles(most_lines) for record, content in files.items()}
+    shared = Counter(needle for own in choices.values() for needle in {needle for needle, _ in own})
+
+    def cost(choice: tuple[bytes, int]) -> tuple[int, int]:
+        return shared[choice[0]] // CROWD, -len(set(choice[0]))
+
+    return {record: min(own, key=cost) for record, own in choices.items()}
 
 
 def _leaves(row: Sequence[Value]) -> Iterator[Value]:

@@ -69,7 +69,7 @@ def line_units(line: str) -> Iterator[Unit]:
         bordered = _BAR.match(line) and _BAR.match(line[-1])
         cells = _BAR.split(line[1:-1] if bordered else line)
         yield Unit([cell.replace("\\|", "|").replace("<br>", "\n") for cell in cells])
-    if not re.search(r"[})\]]\s*[,;]\s*[{(\[\"\w]", line):
+    if not re.search(r"[})\]]\s*[,;]\s*[{(\[]|\);\s*INSERT", line):
         for delimiter in ",;\x1f":
-            if delimiter in line and '"' not in line and "\\n" not in line:
+            if delimiter in line and '"' not in line:
                 yield Unit(line.split(delimiter))
