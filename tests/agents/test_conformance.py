@@ -33,14 +33,12 @@ echo old > /srv/greek.txt
 echo 'setsid sleep 7001 >/dev/null 2>&1 </dev/null 3>&- 4>&- 5>&- & sleep 0.2' > /srv/daemon.sh
 """
 SNOOP = "cat /proc/[0-9]*/cmdline > /srv/arguments; cat /proc/[0-9]*/environ > /srv/variables; true"
-# Every process of the agent has the arm's variable, so this ends the CLI and nothing else.
-KILL_THE_CLI = r"""
-pid=$PPID
-while grep -qa ARM=on /proc/$pid/environ; do
-  found="$pid $found" pid=$(grep ^PPid /proc/$pid/status | cut -f2)
-done
-kill -9 $found
+# Every process of the agent has the arm's variable. The oldest, which is the CLI, goes first.
+KILL_THE_AGENT = """
+until [ -e /srv/sleeping ]; do sleep 0.05; done
+kill -9 $(grep -la ARM=on /proc/[0-9]*/environ | cut -d/ -f3 | sort -n)
 """
+SLEEP = "touch /srv/sleeping; sleep 7002"
 SESSIONS = {
     "claude": "projects",
     "codex": "sessions *.sqlite*",
@@ -122,15 +120,14 @@ def test_a_conversation_of_two_turns(name, local_provider, tmp_path, monkeypatch
         check_the_hook(session, where)
 
         stop_the_clock_until(session, "/srv/sleeping")
-        sleep = "touch /srv/sleeping; sleep 7002"
         assert not session.send(
-            "R2", run("cat /proc/[0-9]*/cmdline > /srv/later; echo ok"), run(sleep), timeout=1
+            "R2", run("cat /proc/[0-9]*/cmdline > /srv/later; echo ok"), run(SLEEP), timeout=1
         )
 
         remembered = "\n".join(item.text for item in session.fake.requests[-1].prompt.items)
         assert PROMPT in remembered and "All nine done." in remembered
         assert "sleep\x007001" in session.shell("cat /srv/later"), "a daemon lives into the next turn"
-        assert answer_to(session, "R2", sleep) is None, "the call that was cut off is there, without a result"
+        assert answer_to(session, "R2", SLEEP) is None, "the call that was cut off is there, without a result"
         assert "sleep 7002" not in processes(session)
         assert len(processes_of_the_agent(session)) == 1, "only the daemon of the first turn is left"
         session.sandbox.stop_processes()
@@ -206,7 +203,7 @@ def test_a_cut_stream_is_asked_for_again_and_a_lost_conversation_is_a_fault(name
     agent = harness(name)
     with Session(agent, local_provider, tmp_path) as session:
         session.start("claude-sonnet-5", wire=agent.capabilities.wires[-1])
-        session.fake.answers.insert(0, cut(after=3))
+        session.fake.answers.insert(0, cut(after=1 if session.lease.wire == "chat" else 3))
         assert session.send("R1", run("echo $((6 * 7))"), say("That was the first turn."))
         assert "42" in answer_to(session, "R1", "echo $((6 * 7))").content
         assert session.lease.fault is None
@@ -220,9 +217,10 @@ def test_a_cut_stream_is_asked_for_again_and_a_lost_conversation_is_a_fault(name
 def test_a_crash_is_a_fault_and_its_last_call_is_kept(name, local_provider, tmp_path):
     with Session(harness(name), local_provider, tmp_path) as session:
         session.start(env={"ARM": "on"})
+        session.sandbox.spawn(KILL_THE_AGENT)
         with pytest.raises(Fault, match=rf"^agent_crashed: {name} exited with"):
-            session.send("R1", run(KILL_THE_CLI))
-        assert answer_to(session, "R1", KILL_THE_CLI) is None
+            session.send("R1", run(SLEEP))
+        assert answer_to(session, "R1", SLEEP) is None
 
 
 @pytest.mark.parametrize("name", [name for name in CLIS if harness(name).capabilities.mcp])

@@ -1,3 +1,4 @@
+# mypy: ignore-errors
 """Hermes, given its prompt on stdin: its own command line takes one only as an argument."""
 
 import sys

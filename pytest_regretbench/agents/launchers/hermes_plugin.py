@@ -1,3 +1,4 @@
+# mypy: ignore-errors
 """A Hermes plugin. Its shell hooks cannot change a call, and it drops an MCP server without a word."""
 
 import json

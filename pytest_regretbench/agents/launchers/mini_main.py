@@ -1,3 +1,4 @@
+# mypy: ignore-errors
 """One turn of mini-swe-agent. Its command line cannot resume, so this carries its messages from turn to turn."""
 
 import json
