@@ -56,7 +56,7 @@ def test_an_entrypoint_runs_first_and_may_use_sudo(start_docker, toolbox, tmp_pa
     assert {"/tmp/seed", "/run/booted", "/srv/app/data.csv"} <= set(found)
     assert "/run/secret" not in found
     assert not [path for path in found if path.startswith(("/usr/", "/etc/"))]
-    assert contents(sandbox, "/run/secret", "/etc/shadow") == {}
+    assert contents(sandbox, "/run/secret", "/etc/sudoers") == {}
 
 
 def test_an_image_with_no_libc_python_or_bash_and_an_agent_that_is_root(start_docker, toolbox, tmp_path):

@@ -72,6 +72,7 @@ def test_what_was_saved_is_loaded_and_not_built_again(docker_provider, tmp_path)
 
     word = secrets.token_hex(4)
     (tmp_path / "Dockerfile").write_text(f"ARG BASE_IMAGE\nFROM ${{BASE_IMAGE}}\nENV WORD={word}")
+    (tmp_path / ".dockerignore").write_text("out")
     bundle = Bundle("saved", word, install=f"echo {word} > word; ln -s word link")
     spec = SandboxSpec(Machine(dockerfile=tmp_path / "Dockerfile"), (bundle,))
     saver, loader, lines = fresh(), fresh(), []

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from pytest_regretbench.errors import Fault, Missing
@@ -19,6 +19,7 @@ IMAGE_LABEL = "regretbench.image"
 BUNDLE_LABEL = "regretbench.bundle"
 VOLUME_LABEL = "regretbench.volume"
 
+_OLDEST_API = "1.41"
 _HELLO_TIMEOUT = 20
 _TIMEOUT = 900
 
@@ -43,21 +44,28 @@ class Engine:
 
     @property
     def client(self) -> "DockerClient":
-        import docker
-
         with self._lock, engine_errors("sandbox_error", "reaching the Docker engine"):
             if self._client is None:
-                client = docker.from_env(
-                    environment=self._environment,
-                    timeout=_HELLO_TIMEOUT,
-                    max_pool_size=32,
-                    use_ssh_client=True,
-                )
-                client.api.trust_env = False  # A proxy for builds is no way to the engine.
+                # docker-py's own negotiation would happen before `trust_env` can be switched off.
+                with closing(self._connect(_OLDEST_API, _HELLO_TIMEOUT)) as greeter:
+                    version = greeter.api.version(api_version=False)["ApiVersion"]
+                client = self._connect(version, _TIMEOUT)
                 self._info = client.info()
-                client.api.timeout = _TIMEOUT
                 self._client = client
             return self._client
+
+    def _connect(self, version: str, timeout: int) -> "DockerClient":
+        import docker
+
+        client = docker.from_env(
+            environment=self._environment,
+            version=version,
+            timeout=timeout,
+            max_pool_size=32,
+            use_ssh_client=True,
+        )
+        client.api.trust_env = False  # The proxy and the CA bundle of builds are not the engine's.
+        return client
 
     @property
     def api(self) -> Any:
