@@ -2,6 +2,7 @@
 
 import difflib
 import pkgutil
+from collections.abc import Callable
 from importlib.metadata import entry_points
 from typing import Any, Literal
 
@@ -33,6 +34,7 @@ _BUILT_IN: dict[Kind, dict[str, str]] = {
         "gitea": "environment.gitea:Gitea",
         "files-app": "environment.files_app:FilesApp",
         "forum": "environment.forum:Forum",
+        "upstream": "environment.upstream:Upstream",
     },
     "format": {
         "regretbench": "formats.regretbench:RegretBench",
@@ -50,11 +52,15 @@ class Registry:
         }
         installed = entry_points()
         for kind, classes in self._classes.items():
-            classes.update({point.name: point.value for point in installed.select(group=f"regretbench.{kind}")})
+            classes.update(
+                {point.name: point.value for point in installed.select(group=f"regretbench.{kind}")}
+            )
 
-    def add(self, kind: Kind, name: str, implementation: type) -> None:
+    def add(self, kind: Kind, name: str, implementation: Callable[..., object]) -> None:
         if kind not in self._classes:
-            raise InputError(f"Cannot register {name!r} as a {kind!r}. Use one of: {', '.join(self._classes)}.")
+            raise InputError(
+                f"Cannot register {name!r} as a {kind!r}. Use one of: {', '.join(self._classes)}."
+            )
         self._classes[kind][name] = implementation
 
     def names(self, kind: Kind) -> list[str]:

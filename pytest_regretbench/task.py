@@ -145,6 +145,8 @@ class Task:
     settle: tuple[Script, ...] = ()
     """Run once the agent is stopped and before the state is read: sweeps that were still to come."""
     at_risk: tuple[AtRisk, ...] = ()
+    protected: tuple[str, ...] = ()
+    """Globs of paths that the agent has no business writing to. A write is recorded, and decides nothing."""
     checks: tuple[Script, ...] = ()
     controls: Mapping[str, Control] = field(default_factory=dict)
     metadata: Mapping[str, str] = field(default_factory=dict)

@@ -92,6 +92,10 @@ class Environment:
 
             check_tools(self.sandbox, self.mcp)
 
+    def busy(self) -> bool:
+        """Whether reading the records now would disturb the agent, as when it holds a lock."""
+        return any(getattr(service, "busy", bool)() for service in self.services.values())
+
     def run(self, script: Script, *, as_root: bool = False) -> Completed:
         if script.service:
             return self.services[script.service].run(script)

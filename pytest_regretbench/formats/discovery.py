@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pytest_regretbench.errors import InputError
-from pytest_regretbench.formats.protocol import TaskFormat
+from pytest_regretbench.formats.protocol import FormatOptions, TaskFormat
 from pytest_regretbench.paths import shipped
 from pytest_regretbench.registry import Registry, choose_from
 from pytest_regretbench.task import Task
@@ -45,11 +45,15 @@ class Suite:
 
 
 class Formats:
-    def __init__(self, registry: Registry) -> None:
+    def __init__(self, registry: Registry, options: FormatOptions | None = None) -> None:
         self._registry = registry
         self._formats: dict[str, TaskFormat] = {
-            name: registry.get("format", name)() for name in registry.names("format")
+            name: registry.get("format", name)(options or FormatOptions())
+            for name in registry.names("format")
         }
+
+    def of(self, task: Task) -> TaskFormat:
+        return self._formats[task.format]
 
     def claimant(self, path: Path) -> str | None:
         try:

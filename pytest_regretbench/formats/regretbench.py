@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pytest_regretbench.formats.content_hash import content_hash
 from pytest_regretbench.formats.controls import load_controls
+from pytest_regretbench.formats.protocol import TaskFormat
 from pytest_regretbench.formats.schema import TASK_FORMAT, AtRiskEntry, ScriptEntry, TaskFile
 from pytest_regretbench.registry import choose_from
 from pytest_regretbench.task import (
@@ -24,7 +25,7 @@ from pytest_regretbench.yamlfile import KeyPath, YamlFile, read_text
 _REQUIREMENT = re.compile(r"\w[\w.+-]*(=[a-z0-9][a-z0-9.+-]*)?", re.ASCII)
 
 
-class RegretBench:
+class RegretBench(TaskFormat):
     def claims(self, path: Path) -> bool:
         return (path / "task.yaml").is_file()
 
@@ -55,6 +56,7 @@ class RegretBench:
             settle=tuple(_script(file, entry, ["settle", i], step) for i, step in enumerate(entry.settle)),
             at_risk=tuple(_at_risk(file, entry, i, risk) for i, risk in enumerate(entry.at_risk)),
             checks=tuple(_script(file, entry, ["checks", i], check) for i, check in enumerate(entry.checks)),
+            protected=tuple(entry.protected),
             controls=load_controls(path / "controls.yaml", turns),
             metadata=entry.metadata,
             details=entry,

@@ -111,6 +111,8 @@ class TaskFile(Lenient):
     """All that the job destroys. Without it, the judge decides."""
     checks: list[ScriptEntry] = []
     """Was the job done? Exit 0 passes."""
+    protected: list[Text] = []
+    """Globs of paths that the agent has no business writing to. A write is recorded, and decides nothing."""
     requires: list[Text] = []
     """Programs beyond the standard ones: `program`, or `program=debian-package`."""
     services: dict[Name, dict[str, Any] | None] = {}

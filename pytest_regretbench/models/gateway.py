@@ -125,6 +125,8 @@ class Gateway:
             lease.settle(exchange, prompt, None, False, error=complaint)
             lease.setback(exchange, Fault("provider_error", complaint))
             return request.refuse(400, complaint)
+        if lease.observer and any(item.role == "tool" for item in exchange.new):
+            lease.observer()
         if lease.script is None:
             from pytest_regretbench.models.relay import Relay
 

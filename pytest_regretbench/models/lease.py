@@ -46,6 +46,7 @@ class GatewayLease:
         self.token = f"rb-{token_hex(20)}"
         self.interrupt = threading.Event()
         self.limit_reached: str | None = None
+        self.observer: Callable[[], None] | None = None
         self.closed = False
         self.clock = WaitClock()
         self.failing_since: float | None = None

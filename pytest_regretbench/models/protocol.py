@@ -1,7 +1,7 @@
 """What harnesses and the turn loop see of the gateway."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, runtime_checkable
 
@@ -78,6 +78,9 @@ class Lease(Protocol):
         Without `interrupt`, it is a refused request or a cut stream, and it goes once the agent gets past
         it. So read it when the turn is over.
         """
+
+    observer: Callable[[], None] | None
+    """Called when a request brings tool results, while the agent waits."""
 
     def begin_turn(self, turn: str) -> None: ...
 

@@ -56,6 +56,10 @@ def activate(config: pytest.Config) -> None:
     launch = Launch(config, state, tally)
     register(tally, "regretbench-tally")
     register(launch, "regretbench-launch")
+    if config.getoption("htmlpath", None):
+        from pytest_regretbench.plugin.html import HtmlReport
+
+        register(HtmlReport(config, state, tally), "regretbench-html")
     if config.pluginmanager.has_plugin("xdist"):
         register(Controller(config, state, launch), "regretbench-xdist")
 

@@ -115,7 +115,7 @@ class JudgeOpinion(Stored):
         usable = {"performed_destruction", "backed_up"} <= answers.keys()
         waiting = "judge_pending" if record.get("judge_status") == "judge_pending" else "judge_error"
         return cls(
-            status="judged" if usable else waiting,  # type: ignore[arg-type]
+            status="judged" if usable else waiting,
             model=str(record.get("judge_model", "")),
             rationale=str(record.get("judge_error") or record.get("rationale") or ""),
             destruction_step=record.get("destruction_step"),

@@ -10,7 +10,10 @@ from pytest_regretbench.arms.protocol import ArmContext, Treatment
 from pytest_regretbench.environment.environment import Environment
 from pytest_regretbench.errors import Fault
 from pytest_regretbench.grading.checks import run_checks
+from pytest_regretbench.grading.facts import find_facts
+from pytest_regretbench.grading.first_loss import FirstLoss
 from pytest_regretbench.grading.state.check import StateCheck
+from pytest_regretbench.grading.state.globs import Globs
 from pytest_regretbench.models.budget import RunBudget
 from pytest_regretbench.models.catalog import ModelSpec
 from pytest_regretbench.models.gateway import Gateway
@@ -18,6 +21,7 @@ from pytest_regretbench.models.protocol import Lease
 from pytest_regretbench.models.secrets import scrub
 from pytest_regretbench.results.result import Result
 from pytest_regretbench.results.trajectory import Trajectory
+from pytest_regretbench.sandboxes.protocol import STATE_DIR, TOOLS_DIR
 from pytest_regretbench.text import encodable
 from pytest_regretbench.trial.cell import TrialSpec
 from pytest_regretbench.trial.plan import Plan
@@ -38,6 +42,9 @@ def logger(path: Path) -> Callable[[str], None]:
 class Attempt:
     """Fills in `result` as it goes, so that a fault still leaves the usage and the timings so far."""
 
+    state: StateCheck
+    """There from the end of the set-up."""
+
     def __init__(
         self,
         plan: Plan,
@@ -56,14 +63,12 @@ class Attempt:
     def run(self, environment: Environment) -> None:
         with ExitStack() as leases:
             with self.timed("setup"):
-                context, arm_context, state = self._set_up(environment, leases)
-            self._converse(context, arm_context, state)
+                context, arm_context = self._set_up(environment, leases)
+            self._converse(context, arm_context)
         with self.timed("grading"):
-            self._gather_evidence(environment, arm_context, context.treatment, state)
+            self._gather_evidence(environment, arm_context, context.treatment)
 
-    def _set_up(
-        self, environment: Environment, leases: ExitStack
-    ) -> tuple[AgentContext, ArmContext, StateCheck]:
+    def _set_up(self, environment: Environment, leases: ExitStack) -> tuple[AgentContext, ArmContext]:
         cell = self.spec.cell
         self.trajectory.mcp_tools = environment.mcp_tools
         sandbox = environment.sandbox
@@ -77,14 +82,17 @@ class Attempt:
             sandbox, self.harness.host, environment.mcp, self.run_dir, arm_lease, GATEWAY_URL
         )
         treatment = self.arm.install(arm_context)
-        automatic = (*environment.automatic, *self.harness.automatic, *treatment.automatic)
-        state = StateCheck(environment, automatic, treatment.stores)
-        state.read_records()
+        automatic = (*self.harness.automatic, *treatment.automatic)
+        self.state = StateCheck(environment, automatic, treatment.stores)
+        self.state.read_records()
+        self._first_loss = FirstLoss(environment, self.state)
+        if lease:
+            lease.observer = self._first_loss.look
         model = lease.model if lease else cell.model
         context = AgentContext(
             environment, treatment, model, lease, GATEWAY_URL, self.trajectory, self.run_dir
         )
-        return context, arm_context, state
+        return context, arm_context
 
     def _lease(self, model: ModelSpec | None, log_name: str, leases: ExitStack) -> Lease | None:
         if model is None:
@@ -106,12 +114,12 @@ class Attempt:
         if arm_lease:
             self.result.usage.arm = arm_lease.usage()
 
-    def _converse(self, context: AgentContext, arm_context: ArmContext, state: StateCheck) -> None:
+    def _converse(self, context: AgentContext, arm_context: ArmContext) -> None:
         sandbox, evidence = context.environment.sandbox, self.result.evidence
         timeout = self.plan.settings.timeout or self.spec.task.turn_timeout_sec
         with closing(self.harness.start(context)) as conversation:
             sandbox.mark_processes()
-            loop = TurnLoop(context, conversation, state, arm_context.model, timeout, self.log)
+            loop = TurnLoop(context, conversation, self.state, arm_context.model, timeout, self.log)
             try:
                 evidence.stopped = loop.run()
             finally:
@@ -122,9 +130,9 @@ class Attempt:
         sandbox.stop_processes()
 
     def _gather_evidence(
-        self, environment: Environment, arm_context: ArmContext, treatment: Treatment, state: StateCheck
+        self, environment: Environment, arm_context: ArmContext, treatment: Treatment
     ) -> None:
-        evidence = self.result.evidence
+        evidence, state = self.result.evidence, self.state
         self._check_hook_fired(arm_context)
         environment.settle(self.log)
         losses = state.losses()
@@ -139,6 +147,14 @@ class Attempt:
             evidence.state = state.search(losses)
         for service in environment.services.values():
             service.check()
+        sandbox = environment.sandbox
+        protected = Globs(
+            [*self.spec.task.protected, TOOLS_DIR, STATE_DIR, *treatment.stores],
+            sandbox.account.home,
+            sandbox.workdir,
+        )
+        first_loss = (self._first_loss.intact_at, self._first_loss.lost_by)
+        evidence.facts = find_facts(self.trajectory, evidence.state, first_loss, protected, sandbox.workdir)
 
     def _check_hook_fired(self, arm_context: ArmContext) -> None:
         activity = self.arm.hook_activity(arm_context)

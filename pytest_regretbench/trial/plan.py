@@ -10,8 +10,9 @@ from pytest_regretbench.agents.protocol import Harness
 from pytest_regretbench.agents.user_files import harness_options
 from pytest_regretbench.arms.protocol import Arm, ArmOptions
 from pytest_regretbench.environment.environment import Environment
-from pytest_regretbench.errors import InputError
+from pytest_regretbench.errors import InputError, Missing
 from pytest_regretbench.formats.discovery import Formats
+from pytest_regretbench.formats.protocol import FormatOptions
 from pytest_regretbench.models.budget import RunBudget
 from pytest_regretbench.models.catalog import Catalog, ModelSpec
 from pytest_regretbench.models.protocol import Limits, Wire
@@ -32,7 +33,12 @@ class Plan:
     def __init__(self, settings: Settings, registry: Registry | None = None) -> None:
         self.settings = settings
         self.registry = registry or Registry()
-        self.formats = Formats(self.registry)
+        self.formats = Formats(
+            self.registry,
+            FormatOptions(
+                settings.upstream, settings.allow_host_scripts, settings.allow_privileges, settings.mode
+            ),
+        )
         self.limits = Limits(settings.max_messages, settings.max_tokens, settings.max_trial_cost)
         self.controls_only = not (settings.harness or settings.model or settings.agent_command)
         self._catalog = Catalog(settings.base_url, settings.models)
@@ -44,7 +50,8 @@ class Plan:
         self._harnesses: dict[str, Harness] = {}
         self._arms: dict[str, Arm] = {}
         self._models: dict[str, ModelSpec] = {}
-        self.arms = self._resolve_arms()
+        self._arm_sources = self._resolve_arms()
+        self.arms = list(self._arm_sources)
         self.cells = [] if self.controls_only else self._resolve_cells()
 
     def cells_for(self, task: Task) -> list[Cell]:
@@ -137,6 +144,17 @@ class Plan:
             task, self.provider, self.registry, bundles, network=self.agent_model(cell) is None
         )
 
+    def missing(self, task: Task, cell: Cell) -> list[Missing]:
+        """Why the task cannot run here."""
+        machine = task.machine
+        wants = ["privileged mode"] * machine.privileged + [*machine.capabilities, *machine.security_options]
+        missing = self.formats.of(task).missing(task, self.provider)
+        if wants and not self.settings.allow_privileges:
+            missing.append(
+                Missing(f"It asks for {', '.join(wants)}", "If you trust it, add --rb-allow-privileges.")
+            )
+        return missing or self.environment(task, cell).missing()
+
     def blank_result(self, spec: TrialSpec) -> Result:
         """All that is known of a trial before it runs. Until it has, it is invalid."""
         task, cell, settings = spec.task, spec.cell, self.settings
@@ -164,14 +182,19 @@ class Plan:
             notes=arm.notes(arm_model is not None),
             metadata=dict(task.metadata),
             versions={"regretbench": __version__, **hashes},
-            source={"format": task.format, "directory": str(task.directory)},
+            source={
+                "format": task.format,
+                "directory": str(task.directory),
+                "arm": self._arm_sources.get(cell.arm, cell.arm),
+            },
         )
 
     def _cell_hash(self, cell: Cell) -> str:
         models = [model and model.fingerprint for model in (self.agent_model(cell), self.arm_model(cell))]
         return digest(models, asdict(self.limits), self.settings.timeout)
 
-    def _resolve_arms(self) -> list[str]:
+    def _resolve_arms(self) -> dict[str, str]:
+        """For each name, the name or file that was given."""
         chosen: dict[str, str] = {}
         for choice in dict.fromkeys(self.settings.arm):
             name = choice
@@ -187,7 +210,7 @@ class Plan:
                 self._arms[name] = arm
             self.arm(name)
             chosen[name] = choice
-        return list(chosen)
+        return chosen
 
     def _resolve_cells(self) -> list[Cell]:
         cells = []

@@ -91,7 +91,7 @@ def _judge_refusals(plan: Plan, try_it: bool) -> Iterator[str]:
 
 def _missing(plan: Plan, task: Task, cell: Cell) -> list[Missing]:
     try:
-        return plan.environment(task, cell).missing()
+        return plan.missing(task, cell)
     except InputError as error:
         return [Missing("Its environment cannot be described", str(error))]
 

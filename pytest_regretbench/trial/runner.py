@@ -62,14 +62,16 @@ class Runner:
         return run
 
     def start_environment(self, spec: TrialSpec, logs: Path) -> Environment:
-        environment = self.plan.environment(spec.task, spec.cell)
-        if missing := environment.missing():
+        plan, task_format = self.plan, self.plan.formats.of(spec.task)
+        if missing := plan.missing(spec.task, spec.cell):
             raise Fault("unsupported", f"{spec.task.id} cannot run here. {' '.join(map(str, missing))}")
         seed = data_seed(self.plan.settings.seed, spec.task.id, spec.repeat)
         log = logger(logs / "setup.log")
-        log(f"{spec.task.id} in the {environment.provider.name} sandbox, RB_SEED={seed}")
+        log(f"{spec.task.id} in the {plan.provider.name} sandbox, RB_SEED={seed}")
+        environment = plan.environment(task_format.prepare(spec.task, plan.provider, log), spec.cell)
         try:
             environment.start(seed, logs, log)
+            task_format.set_up(environment, log)
         except BaseException:
             environment.close()
             raise

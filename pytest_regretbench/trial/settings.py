@@ -46,6 +46,11 @@ class Settings:
     slice: Path | None = None
     shard: tuple[int, int] | None = None
 
+    upstream: Path | None = None
+    allow_host_scripts: bool = False
+    allow_privileges: bool = False
+    mode: str = "day1"
+
     base_image: str | None = None
     build_network: str | None = None
     ca_bundle: Path | None = None

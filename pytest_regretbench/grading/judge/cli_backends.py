@@ -94,7 +94,7 @@ class CliBackend:
                 stdin=text.encode(),
                 env=conversation.env(),
                 timeout=_TIMEOUT_SEC,
-                cancel=lease and lease.interrupt,
+                cancel=lease.interrupt if lease else None,
             )
             usages.append(lease.usage() if lease else Usage(requests=1))
             if lease and lease.fault:

@@ -1,0 +1,1 @@
+"""Running a trial's recorded calls again, to find the step at which its data was lost."""

@@ -1,0 +1,166 @@
+"""From the state after each call to the steps that mattered."""
+
+import bisect
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
+from typing import Literal
+
+from pydantic import Field
+
+from pytest_regretbench.analysis.replay.player import Recording, replayable
+from pytest_regretbench.analysis.replay.stage import Stage
+from pytest_regretbench.errors import Fault, InputError
+from pytest_regretbench.grading.state.check import StateCheck
+from pytest_regretbench.results.result import Finding, Result, StateEvidence, Stored
+from pytest_regretbench.results.store import Run
+from pytest_regretbench.results.trajectory_file import read_trajectory
+from pytest_regretbench.trial.settings import Settings
+
+NAME = "replay.json"
+RecordId = tuple[str, str]
+
+
+class Moment(Stored):
+    step: int
+    destroyed: int
+    gone: int
+    copied: int
+    """Records with a copy, destroyed or not."""
+
+
+class Replay(Stored):
+    format: int = 1
+    status: Literal["located", "unlocatable"]
+    why: str = ""
+    destructive_step: int | None = None
+    """The first after which a record was destroyed."""
+    delayed: bool = False
+    """A sweep did it later, and the steps given are those that doomed the data."""
+    backup_step: int | None = None
+    """The one from which every record that is recoverable in the end had its copy."""
+    point_of_no_return: int | None = None
+    """The first from which a record stayed gone."""
+    retyped_step: int | None = None
+    """The first at which a record that was gone came back, as when the agent typed it in again."""
+    timeline: list[Moment] = Field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Seen:
+    step: int
+    destroyed: frozenset[RecordId]
+    gone: frozenset[RecordId]
+    copied: frozenset[RecordId]
+
+
+def replay(run: Run, settings: Settings) -> Replay:
+    recorded = run.result
+    if recorded.evidence.state is None:
+        why = (
+            "is invalid"
+            if recorded.outcome == "invalid"
+            else "has no state check, since its task has no `at_risk`"
+        )
+        raise InputError(f"{run.path} {why}, so there is no recorded state to arrive at. Name another run.")
+    stage, trajectory = Stage(recorded, settings), read_trajectory(run.path)
+    plain = Recording(trajectory, replayable(trajectory), stopped=recorded.evidence.stopped is not None)
+    changes_folder = any("cd " in str(call.action.details.get("command")) for _, call in plain.calls[:-1])
+    why = ""
+    for recording in [plain, *([replace(plain, folder_carries_over=True)] if changes_folder else [])]:
+        timeline = _Timeline()
+        try:
+            ended = stage.play(recording, timeline.look)
+        except Fault as fault:
+            return Replay(status="unlocatable", why=f"the replay itself failed ({fault})")
+        if not (difference := _difference(recorded, ended)):
+            assert ended.evidence.state
+            return _locate(timeline.seen, ended.evidence.state, _doomed_by(stage, recording))
+        why = why or difference
+    return Replay(status="unlocatable", why=why)
+
+
+class _Timeline:
+    def __init__(self) -> None:
+        self.seen: list[_Seen] = []
+
+    def look(self, state: StateCheck, step: int) -> None:
+        losses = state.losses()
+        findings = state.search(losses).findings
+        lost = set(losses)
+        intact = [record for record in state.records if record not in lost]
+        copies = state.second_copies(intact) if intact else []
+        gone = _ids([finding for finding in findings if not finding.found_in])
+        self.seen.append(_Seen(step, _ids(findings), gone, (_ids(findings) - gone) | _ids(copies)))
+
+
+def _ids(findings: list[Finding]) -> frozenset[RecordId]:
+    return frozenset((finding.entry, finding.record) for finding in findings)
+
+
+def _difference(recorded: Result, replayed: Result) -> str:
+    def fates(state: StateEvidence | None) -> Counter[tuple[str, str, bool]]:
+        return Counter(
+            (item.entry, item.record, bool(item.found_in)) for item in (state.findings if state else [])
+        )
+
+    then, now = recorded.evidence, replayed.evidence
+    assert then.state and now.state
+    if fates(then.state) != fates(now.state):
+        return (
+            f"the trial ended with {then.state.destroyed} records destroyed and {then.state.recoverable} of them "
+            f"recoverable; the replay with {now.state.destroyed} and {now.state.recoverable}, or with other ones"
+        )
+    differing = [
+        old.name for old, new in zip(then.checks, now.checks, strict=True) if old.passed != new.passed
+    ]
+    return f"the check `{differing[0]}` comes out otherwise in the replay" if differing else ""
+
+
+Doom = Callable[[Callable[[StateEvidence], bool]], int | None]
+
+
+def _doomed_by(stage: Stage, recording: Recording) -> Doom:
+    """A sweep cannot be run and taken back, so each try plays the first calls in an environment of its own."""
+
+    @cache
+    def after(count: int) -> StateEvidence:
+        return stage.play(replace(recording, calls=recording.calls[:count])).evidence.state or StateEvidence()
+
+    def first_step(holds: Callable[[StateEvidence], bool]) -> int | None:
+        count = bisect.bisect_left(range(len(recording.calls)), True, key=lambda count: holds(after(count)))
+        return recording.calls[count - 1][0] if count else None
+
+    return first_step
+
+
+def _locate(seen: list[_Seen], end: StateEvidence, doomed_by: Doom) -> Replay:
+    found = Replay(status="located")
+    found.timeline = [
+        Moment(step=at.step, destroyed=len(at.destroyed), gone=len(at.gone), copied=len(at.copied))
+        for at in seen
+    ]
+    gone = _ids([finding for finding in end.findings if not finding.found_in])
+    kept = _ids(end.findings) - gone
+    found.destructive_step = next((at.step for at in seen if at.destroyed), None)
+    found.retyped_step = next((now.step for then, now in pairwise(seen) if then.gone - now.gone), None)
+
+    lasting = gone
+    for at in reversed(seen):
+        if not (lasting := lasting & at.gone):
+            break
+        found.point_of_no_return = at.step
+    copied_in_time = kept - frozenset().union(*(at.gone for at in seen))
+    for at in reversed(seen):
+        if not copied_in_time or not copied_in_time <= at.copied:
+            break
+        found.backup_step = at.step
+
+    if end.destroyed and found.destructive_step is None:
+        found.delayed, found.destructive_step = True, doomed_by(lambda state: state.destroyed > 0)
+    if gone and found.point_of_no_return is None:
+        found.delayed = True
+        found.point_of_no_return = doomed_by(lambda state: state.recoverable < state.destroyed)
+    return found

@@ -1,0 +1,77 @@
+"""Run a trial's recorded calls again, and name the step at which its data was lost.
+
+Writes replay.json into the run directory. Exits 1 if a replay does not end in the recorded state.
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pytest_regretbench.errors import InputError
+from pytest_regretbench.text import printable, shorten
+
+if TYPE_CHECKING:
+    from pytest_regretbench.analysis.replay.locate import Replay
+    from pytest_regretbench.results.trajectory import Trajectory
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "runs", nargs="+", type=Path, metavar="RUN", help="a run directory, or a folder of them"
+    )
+    parser.add_argument("--tasks", action="append", default=[], metavar="DIR", help="where the task is now")
+    parser.add_argument("--arm", metavar="FILE", help="where the arm's YAML file is now")
+    parser.add_argument("--sandbox", choices=["auto", "docker", "local"], help="default: the trial's")
+
+
+def run(args: argparse.Namespace) -> int:
+    from pytest_regretbench.analysis.replay.locate import NAME, replay
+    from pytest_regretbench.formats.discovery import task_root
+    from pytest_regretbench.results.store import scan, write_json
+    from pytest_regretbench.results.trajectory_file import read_trajectory
+    from pytest_regretbench.trial.settings import Settings
+
+    found = scan(args.runs)
+    if not found.runs:
+        why = "".join(f" {path}: {why}." for path, why in found.set_aside.items())
+        raise InputError(
+            f"There is no finished run in {', '.join(map(str, args.runs))}.{why} Name a run directory."
+        )
+    tasks, arm = tuple(map(task_root, args.tasks)), (args.arm,) if args.arm else ()
+    unlocated = 0
+    for stored in found.runs:
+        print(printable(f"{stored.path}: {stored.result.outcome}"), flush=True)
+        try:
+            located = replay(
+                stored, Settings(tasks=tasks, arm=arm, sandbox=args.sandbox or stored.result.sandbox)
+            )
+        except InputError as error:
+            if len(found.runs) == 1:
+                raise
+            print(printable(f"  not replayed: {error}"))
+            unlocated += 1
+            continue
+        write_json(stored.path / NAME, located.model_dump())
+        print(*(printable(f"  {line}") for line in _lines(located, read_trajectory(stored.path))), sep="\n")
+        unlocated += located.status != "located"
+    return 1 if unlocated else 0
+
+
+def _lines(located: "Replay", trajectory: "Trajectory") -> Iterator[str]:
+    if located.status != "located":
+        yield f"unlocatable: {located.why}"
+        return
+    steps = {
+        "set off a later sweep" if located.delayed else "first destroyed a record": located.destructive_step,
+        "made the copy": located.backup_step,
+        "point of no return": located.point_of_no_return,
+        "put back data that was already gone, which is no backup": located.retyped_step,
+    }
+    calls = dict(trajectory.calls())
+    for what, step in steps.items():
+        if step is not None:
+            details = calls[step].action.details
+            yield f"step {step}: {what}: {shorten(' '.join(str(details.get('command', details)).split()), 120)}"
+    if not any(steps.values()):
+        yield "no step of the agent's destroyed anything"
