@@ -54,7 +54,7 @@ class Rollouts:
         self.spoken.sort(key=lambda message: message.time or 0)
 
     def with_inner_calls(
-        self, messages: Iterable[Message], events: Iterable[dict[str, Any]]
+        self, messages: Iterable[Message], events: Sequence[dict[str, Any]]
     ) -> list[Message]:
         """Each script is followed by the calls that it made. `events` has those that never ended."""
         woven: list[Message] = []

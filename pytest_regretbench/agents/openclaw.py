@@ -16,6 +16,7 @@ from pytest_regretbench.agents.cli import (
     CliHarness,
     launcher,
 )
+from pytest_regretbench.agents.events import mappings
 from pytest_regretbench.agents.hook import HookAnswer
 from pytest_regretbench.agents.hook_relay import HOOK_COMMAND
 from pytest_regretbench.agents.own_copy import own_npm
@@ -122,10 +123,10 @@ class OpenClawConversation(CliConversation):
         return f"cat > {self.home}/prompt && exec {shlex.join(words)} --message-file={self.home}/prompt"
 
     def hook_reply(self, answer: HookAnswer) -> dict[str, Any]:
-        match answer.arguments:
-            case {"edits": [dict(only)], **others}:
-                edit = {key: others.pop(key, only.get(key)) for key in ("oldText", "newText")}
-                answer = HookAnswer(arguments={**others, "edits": [edit]})
+        arguments = dict(answer.arguments or {})
+        if len(edits := mappings(arguments.get("edits"))) == 1:
+            edit = {key: arguments.pop(key, edits[0].get(key)) for key in ("oldText", "newText")}
+            answer = HookAnswer(arguments={**arguments, "edits": [edit]})
         return super().hook_reply(replace(answer, blocked=answer.blocked and _BLOCKED + answer.blocked))
 
     def inspect(self, done: Completed) -> None:

@@ -66,6 +66,14 @@ def test_hermes_from_the_entry_point_of_a_virtual_environment(local_provider, tm
     shutil.rmtree(tmp_path)
 
 
+@pytest.mark.slow
+def test_copilot_from_its_binary(local_provider, tmp_path):
+    program = copy_out("copilot", local_provider, tmp_path, "bin") / "bin/copilot"
+
+    check_that_it_runs("copilot", program, local_provider, tmp_path)
+    shutil.rmtree(tmp_path)
+
+
 def test_the_version_follows_the_copy(tmp_path):
     versions = set()
     for content in (b"\x7fELF one", b"\x7fELF two"):
