@@ -22,7 +22,7 @@ _STOP_WHEN_REPEATED = (
     "provider_rate_limit",
     "gateway_error",
     "sandbox_died",
-    "sandbox_failed",
+    "sandbox_error",
 )
 _REPEATED = 3
 
