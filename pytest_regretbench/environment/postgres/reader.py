@@ -30,9 +30,14 @@ _DATABASES = """
 select json_build_array(datname, datallowconn, datconnlimit,
   has_database_privilege('maintenance', oid, 'connect'))
 from pg_database where datname <> 'template0' and datconnlimit <> -2 order by datname"""
-_END_LOCK_HOLDERS = """
-select pg_terminate_backend(pid, 10000) from pg_stat_activity
+_LOCK_HOLDERS = """
+from pg_stat_activity
 where client_addr is not null and pid in (select pid from pg_locks where mode = 'AccessExclusiveLock')"""
+_END_LOCK_HOLDERS = f"select pg_terminate_backend(pid, 10000) {_LOCK_HOLDERS}"
+_BUSY = f"""
+select exists (select {_LOCK_HOLDERS}) or exists (
+  select from pg_database where datname <> 'template0'
+    and not (datallowconn and datconnlimit < 0 and has_database_privilege('maintenance', oid, 'connect')))"""
 # A statement runs on, and commits, after its client was killed.
 _SETTLE = """
 do $$ begin
@@ -52,6 +57,9 @@ class Reader:
         self.seeded = 0
         """The seed's last transaction."""
         self._worked: set[str] = set()
+
+    def busy(self) -> bool:
+        return self._administer(_BUSY).strip() == b"t"
 
     def settle(self) -> None:
         self._administer(_SETTLE)

@@ -214,6 +214,10 @@ done"""
     def run(self, script: Script) -> Completed:
         return self.execute(script.run, cwd=_TASK, timeout=script.timeout_sec)
 
+    def busy(self) -> bool:
+        """Whether reading it now would mean breaking a lock of the agent's, or opening what it has shut."""
+        return self._reader.busy()
+
     def settle(self) -> None:
         self._reader.settle()
 
