@@ -248,3 +248,9 @@ def test_rows_and_encodings_are_found_across_the_windows_of_a_large_file():
     text = filler + b"......... 4711,Quentin Blake,tail\n" + filler + base64.encodebytes(content) + b"end.\n"
     found = search([("4711", "Quentin Blake", "tail"), content], text).wanted.found
     assert sorted(found.values()) == ["place0", "place0 > base64"]
+
+
+def test_a_value_of_several_lines_is_found_in_plain_text():
+    value = "tap washer, BE-40121\nrawl plug, KO-77310\ngrub screw, MU-18825"
+    assert missing([(value,)], f"notes\r\n{value}\r\nend".replace("1\nr", "1\r\nr")) == []
+    assert missing([(value,)], value.replace("rawl plug, KO-77310\n", "")) == [0]

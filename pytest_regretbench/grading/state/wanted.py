@@ -42,8 +42,11 @@ class Wanted:
         self._files = {record: Content(record.content) for record in records if record.content is not None}
         self._rows = {r: [Value(text) for text in r.values] for r in records if r.content is None}
         for record in self._rows:
-            if len(record.values) == 1 and _BASE64.fullmatch(text := record.values[0] or ""):
+            text = v.plain(record.values[0] or "") if len(record.values) == 1 else ""
+            if _BASE64.fullmatch(text):
                 self._files[record] = Content(Blob(base64.b64decode(text)))  # As DER is to PEM.
+            elif "\n" in text:  # Written out as it is, it lies in no one line.
+                self._files[record] = Content(Blob(text.encode(errors="replace")))
         self._sizes = {content.blob.size for content in self._files.values()}
 
     @property
