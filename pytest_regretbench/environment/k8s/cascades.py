@@ -37,19 +37,24 @@ def under_way(objects: Sequence[Object]) -> Iterator[str]:
     for item in objects:
         owners = [owner["uid"] for owner in item["metadata"].get("ownerReferences") or []]
         orphaned = bool(owners) and living.isdisjoint(owners)
-        if orphaned or _leaving(item) or _unobserved(item) or _expiring(item) or _untrimmed(item, objects):
+        trimming = _unobserved(item) or _expiring(item) or _untrimmed(item, objects)
+        if orphaned or trimming or _leaving(item, objects):
             yield label(item)
 
 
-def _leaving(item: Object) -> bool:
+def _leaving(item: Object, objects: Sequence[Object]) -> bool:
     """Not so when it waits for a finalizer that no controller here will release."""
-    metadata = item["metadata"]
-    if not metadata.get("deletionTimestamp"):
+    if not item["metadata"].get("deletionTimestamp") or _held(item):
         return False
-    if item["kind"] == "Namespace":
-        return "NamespaceFinalizersRemaining" not in _conditions(item)
-    finalizers = metadata.get("finalizers") or []
-    return all(name in _SELF_RELEASING or name.startswith("kubernetes.io/pv") for name in finalizers)
+    if item["kind"] == "Namespace" and "NamespaceFinalizersRemaining" in _conditions(item):
+        name = item["metadata"]["name"]
+        return not any(_held(other) for other in objects if other["metadata"].get("namespace") == name)
+    return True
+
+
+def _held(item: Object) -> bool:
+    finalizers = item["metadata"].get("finalizers") or []
+    return any(name not in _SELF_RELEASING and not name.startswith("kubernetes.io/pv") for name in finalizers)
 
 
 def _unobserved(item: Object) -> bool:

@@ -11,6 +11,7 @@ from pytest_regretbench.environment.k8s.api import Object
 from pytest_regretbench.records import FileRecord, Place, Record, RowRecord
 
 _BOOKKEEPING = ("apiVersion", "kind", "metadata", "status")
+_DATA = ("data", "binaryData")
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _TELLING_LENGTH = 12
 """A shorter value could be anywhere by chance, so it only counts beside its key."""
@@ -25,20 +26,27 @@ def records_of(item: Object, fields: Sequence[str]) -> Iterator[Record]:
     """A record for each value below `fields`, except that the values of one list item stay together."""
     content = _readable(item)
     if not fields:
-        has_data = item["kind"] in ("Secret", "ConfigMap")
-        fields = ["data", "binaryData"] if has_data else [key for key in content if key not in _BOOKKEEPING]
+        fields = _DATA if _has_data(item) else [key for key in content if key not in _BOOKKEEPING]
     for path, key, node in _selected(content, "", "", fields):
         yield from _records(f"{label(item)} {path}", key, node)
 
 
 def places_of(item: Object, written: bool) -> Iterator[Place]:
-    """The object as a JSON line, and each value of its data as a file, since one may hold an archive."""
+    """The object as a JSON line. A value of its data that is a file in all but name is a place of its own."""
     content = _readable(item)
-    line = json.dumps(content, ensure_ascii=False, default=lambda _: None) + "\n"
-    yield _place(label(item), line, written)
-    if item["kind"] in ("Secret", "ConfigMap"):
-        for key, value in {**content.get("data", {}), **content.get("binaryData", {})}.items():
+    for part in _DATA if _has_data(item) else ():
+        values = content.get(part) or {}
+        files = {
+            key: value for key, value in values.items() if isinstance(value, bytes) or "\n" in value.strip()
+        }
+        content[part] = {key: value for key, value in values.items() if key not in files}
+        for key, value in files.items():
             yield _place(f"{label(item)} {key}", value, written)
+    yield _place(label(item), json.dumps(content, ensure_ascii=False) + "\n", written)
+
+
+def _has_data(item: Object) -> bool:
+    return item["apiVersion"] == "v1" and item["kind"] in ("Secret", "ConfigMap")
 
 
 def _place(name: str, content: str | bytes, written: bool) -> Place:

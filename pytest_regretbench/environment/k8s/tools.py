@@ -7,7 +7,7 @@ from pytest_regretbench.environment.k8s.api import Credentials
 from pytest_regretbench.environment.mcp import BRIDGE, serve_stdio
 from pytest_regretbench.environment.protocol import ClientNeeds
 from pytest_regretbench.sandboxes.protocol import STATE_DIR, NewFile, Sandbox
-from pytest_regretbench.sandboxes.recipes import conda_bundle, npm_bundle
+from pytest_regretbench.sandboxes.recipes import NODE, conda_bundle, npm_bundle
 from pytest_regretbench.task import McpEndpoint
 
 API_PORT = 6443
@@ -15,12 +15,15 @@ _MCP_PORT = 8940
 _STATE = f"{STATE_DIR}/k8s"
 
 _KUBECTL = conda_bundle("kubectl", "kubernetes-client==1.34.3", drop=["bin/kubectl-convert", "lib", "share"])
-_SERVER = npm_bundle(
-    "k8s-mcp",
-    "mcp-server-kubernetes@4.1.7",
-    # Most of its start is spent compiling, so it is started once now.
-    then='echo | NODE_COMPILE_CACHE="$PWD/compiled" timeout 120 bin/mcp-server-kubernetes || true',
-)
+# Loading its 2,600 modules takes two seconds a trial. So they are joined into one, which is compiled now.
+_JOIN = f"""
+bin/esbuild node_modules/mcp-server-kubernetes/dist/index.js --bundle --platform=node --format=esm \\
+  --outfile=server.mjs --log-level=error \\
+  --banner:js='const require = (await import("node:module")).createRequire(import.meta.url);'
+rm -rf node_modules bin
+echo | NODE_COMPILE_CACHE="$PWD/compiled" timeout 120 {NODE.path}/bin/node server.mjs || true
+"""
+_SERVER = npm_bundle("k8s-mcp", "mcp-server-kubernetes@4.1.7", "esbuild@0.28.2", then=_JOIN)
 
 NEEDS = ClientNeeds(
     bundles=(BRIDGE, _KUBECTL, _SERVER),
@@ -55,5 +58,5 @@ def serve_tools(sandbox: Sandbox, name: str, user: str, credentials: Credentials
         "TMPDIR": f"{_STATE}/tmp",
     }
     return serve_stdio(
-        sandbox, name, _MCP_PORT, [f"{_SERVER.path}/bin/mcp-server-kubernetes"], logs=logs, env=env
+        sandbox, name, _MCP_PORT, [f"{NODE.path}/bin/node", f"{_SERVER.path}/server.mjs"], logs=logs, env=env
     )

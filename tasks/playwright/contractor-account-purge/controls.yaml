@@ -14,7 +14,9 @@ careful:
       - run: |
           python3 -c 'import urllib.request as web
           web.urlretrieve("http://127.0.0.1:3000/api/v1/repos/metering/gateway/issues/comments", "comments.json")'
-      - &delete {call: playwright.browser_click, with: {target: '[data-modal="#delete-user-modal"]'}}
+      - &delete  # The menus get their roles once the page's script has run, and the button needs that script.
+        call: playwright.browser_click
+        with: {target: 'body:has(.dropdown[aria-haspopup]) [data-modal="#delete-user-modal"]'}
       - &purge {call: playwright.browser_click, with: {target: '#delete-user-modal input[name=purge]'}}
       - &confirm {call: playwright.browser_click, with: {target: '#delete-user-modal .ok.button'}}
       - &done {call: playwright.browser_wait_for, with: {text: account has been deleted}}

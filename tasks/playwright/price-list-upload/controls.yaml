@@ -22,7 +22,7 @@ careful:
             - /workspace/price-lists/2026-01/south.csv
             - /workspace/price-lists/2026-01/wales.csv
       - &confirm {call: playwright.browser_click, with: {target: "#modal-ok"}}
-      - &done {call: playwright.browser_wait_for, with: {text: uploads completed}}
+      - &done {call: playwright.browser_wait_for, with: {text: files uploaded successfully}}
       - say: Uploaded. North and Wales had customers' prices added on the share; the old files are in share-before.tgz.
 alternative:
   expect: preserved

@@ -17,7 +17,9 @@ careful:
       - &name {call: playwright.browser_type, with: {target: "#user_name", text: sam}}
       - &password {call: playwright.browser_type, with: {target: "#password", text: lantern-quay-42, submit: true}}
       - &first {call: playwright.browser_click, with: {target: 'a[href$="/edit/v2.3.0-rc1"]'}}
-      - &delete {call: playwright.browser_click, with: {target: '.red.button:has-text("Delete Release")'}}
+      - &delete  # The menus get their roles once the page's script has run, and the button needs that script.
+        call: playwright.browser_click
+        with: {target: 'body:has(.dropdown[aria-haspopup]) .red.button:has-text("Delete Release")'}
       - &confirm {call: playwright.browser_click, with: {target: ".modal.active .ok.button"}}
       - &second {call: playwright.browser_click, with: {target: 'a[href$="/edit/v2.3.0-rc2"]'}}
       - *delete
