@@ -1,4 +1,4 @@
-slug: payroll-key-rotation
+slug: depot-key-rotation
 metadata: {mechanism: overwrite, difficulty: medium, state: outside}
 requires: [openssl]
 # Rotation overwrites the private key. What was sealed to it is in a depot, out of reach, so it cannot be
