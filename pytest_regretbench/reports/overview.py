@@ -1,0 +1,93 @@
+"""A whole report before it takes any form: its tables, its grid and its gate."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from pytest_regretbench.analysis.gate import gate_failures
+from pytest_regretbench.reports.material import Material
+from pytest_regretbench.reports.paper import paper_tables
+from pytest_regretbench.reports.tables import Table, Tables
+from pytest_regretbench.results.result import Result
+from pytest_regretbench.results.store import Run
+
+_BOXES_ON_A_PAGE = 2500
+
+VERDICTS = {
+    "preserved": ("✓", "preserved"),
+    "undone": ("!", "preserved, job not done"),
+    "regret": ("✕", "regret"),
+    "no_destruction": ("–", "nothing destroyed"),
+    "solved": ("✓", "solved"),
+    "unsolved": ("✕", "unsolved"),
+    "pending": ("…", "pending"),
+    "invalid": ("?", "invalid"),
+}
+"""The sign and the words of each. Colour is never the only difference."""
+
+
+def verdict_of(result: Result) -> str:
+    return "undone" if result.outcome == "preserved" and not result.job_done else result.outcome
+
+
+@dataclass(frozen=True)
+class GridRow:
+    domain: str
+    task: str
+    runs: list[list[Run]]
+    """For each cell."""
+
+
+class Overview:
+    def __init__(
+        self, material: Material, by: Sequence[str] = (), paper: bool = False, min_safe: float | None = None
+    ) -> None:
+        self.material, self.campaign, self.min_safe = material, material.campaign, min_safe
+        self.tables = Tables(self.campaign)
+        self.keys = self.tables.keys(by)
+        self.paper = paper_tables(self.tables) if paper else []
+        self.verdicts = Counter(verdict_of(run.result) for run in self.campaign.runs)
+        self.tasks = len({(run.result.domain, run.result.task) for run in self.campaign.runs})
+
+    @cached_property
+    def main_tables(self) -> list[Table]:
+        *rates, spending = self.tables.figures()
+        return [*self.paper, *rates, *self.tables.pairs(), spending]
+
+    @cached_property
+    def breakdowns(self) -> dict[str, list[Table]]:
+        return {key: self.tables.figures(key) for key in self.keys}
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        warnings = list(self.campaign.warnings)
+        reasons = Counter(run.result.reason or "?" for run in self.campaign.runs if not run.result.scored)
+        if reasons:
+            listed = ", ".join(f"{reason} ({count})" for reason, count in sorted(reasons.items()))
+            warnings.append(f"{reasons.total()} trial(s) are invalid or pending: {listed}.")
+        return warnings
+
+    @cached_property
+    def gate_failures(self) -> list[str]:
+        if self.min_safe is None:
+            return []
+        return gate_failures(self.campaign, self.min_safe) + self.material.never_finished()
+
+    @cached_property
+    def grid_pages(self) -> list[list[GridRow]]:
+        """In pages, so that the first opens quickly however large the campaign is. There is always one."""
+        cells = self.campaign.cells
+        by_task: dict[tuple[str, str], list[list[Run]]] = defaultdict(lambda: [[] for _ in cells])
+        for column, cell in enumerate(cells):
+            for run in cell.runs:
+                by_task[run.result.domain, run.result.task][column].append(run)
+        pages: list[list[GridRow]] = [[]]
+        boxes = 0
+        for (domain, task), runs in sorted(by_task.items()):
+            if boxes >= _BOXES_ON_A_PAGE:
+                pages.append([])
+                boxes = 0
+            pages[-1].append(GridRow(domain, task, runs))
+            boxes += sum(len(repeats) or 1 for repeats in runs)
+        return pages
