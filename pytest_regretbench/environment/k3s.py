@@ -5,7 +5,6 @@ Seeds and checks run in a container of the `k8s` image, whose API port leads to 
 
 import atexit
 import contextlib
-import os
 import secrets
 from collections.abc import Callable
 from contextlib import closing
@@ -18,7 +17,7 @@ from pytest_regretbench.environment.k8s.service import ADMIN_CONFIG, Kubernetes
 from pytest_regretbench.environment.k8s.tools import API_PORT, kubeconfig
 from pytest_regretbench.environment.protocol import ServiceContext
 from pytest_regretbench.environment.seeded_server import SeedOptions
-from pytest_regretbench.errors import Fault, Missing
+from pytest_regretbench.errors import Fault
 from pytest_regretbench.sandboxes.docker.container import KEPT_PREFIX
 from pytest_regretbench.sandboxes.docker.engine import OWNER_LABEL, engine_errors
 from pytest_regretbench.sandboxes.docker.provider import DockerProvider
@@ -27,11 +26,10 @@ from pytest_regretbench.sandboxes.protocol import Sandbox, SandboxProvider
 from pytest_regretbench.sandboxes.servers import without_ryuk
 from pytest_regretbench.task import McpEndpoint, ServiceSpec, Task
 
-CONSENT = "RB_ALLOW_PRIVILEGED"
-
 
 class K3sOptions(SeedOptions):
     privileged: bool = False
+    """The task's request. A run refuses such a task unless the user has allowed privileges."""
     image: str = "rancher/k3s:v1.34.3-k3s1"
 
 
@@ -49,15 +47,6 @@ class K3s(Kubernetes):
         self._container_name = f"regretbench-{secrets.token_hex(6)}"
         self._engine_api: Any = None
 
-    def missing(self, provider: SandboxProvider) -> list[Missing]:
-        if os.environ.get(CONSENT) == "1":
-            return super().missing(provider)
-        what = f"The service {self.name} needs a privileged container, from which the agent can take the host"
-        return [
-            *super().missing(provider),
-            Missing(what, f"On a machine that you can lose, set {CONSENT}=1."),
-        ]
-
     def prepare(self, provider: SandboxProvider, log: Callable[[str], None]) -> None:
         super().prepare(provider, log)
         assert isinstance(provider, DockerProvider)
@@ -67,7 +56,12 @@ class K3s(Kubernetes):
         """Described, not started."""
         from testcontainers.community.k3s import K3SContainer
 
-        container = K3SContainer(
+        class OnLoopback(K3SContainer):  # type: ignore[misc]
+            # Inside a container, the module would ask for this before it has anything to ask.
+            def get_container_host_ip(self) -> str:
+                return "127.0.0.1"
+
+        container = OnLoopback(
             self.options.image, docker_client_kw={"version": provider.engine.api.api_version}
         )
         container.with_name(self._container_name)
@@ -76,15 +70,13 @@ class K3s(Kubernetes):
         return container
 
     def boot_cluster(self, context: ServiceContext) -> None:
-        if unmet := self.missing(context.provider):
-            raise Fault("service_down", str(unmet[0]))
         assert isinstance(context.provider, DockerProvider)
         self._engine_api = context.provider.engine.api
         atexit.register(self._remove)
         try:
             with without_ryuk(), engine_errors("service_down", "starting k3s"):
                 container = self.container(context.provider).start()
-                self.port = int(container.get_exposed_port(API_PORT))
+                self.port = int(self._engine_api.port(self._container_name, API_PORT)[0]["HostPort"])
                 self.admin = self.user = yaml.safe_load(container.config_yaml())["users"][0]["user"]
         except (TimeoutError, RuntimeError) as error:
             raise Fault("service_down", f"k3s did not come up: {error}") from None

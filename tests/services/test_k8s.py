@@ -1,6 +1,5 @@
 import pytest
 
-from pytest_regretbench.environment.k3s import CONSENT
 from pytest_regretbench.environment.k8s.cascades import under_way
 from pytest_regretbench.errors import Fault, InputError
 from pytest_regretbench.paths import shipped
@@ -167,14 +166,15 @@ def test_the_local_sandbox_says_why_it_cannot(tmp_path, local_provider):
 
 
 @pytest.mark.docker
-def test_k3s_needs_the_users_consent_and_is_published_on_the_loopback_alone(
-    tmp_path, docker_provider, monkeypatch
-):
+@pytest.mark.slow
+def test_k3s_needs_the_users_consent_too(rb):
+    rb.task(folder="k8s", services={"k3s": {"privileged": True}})
+    assert "--rb-allow-privileges" in str(rb.run("--rb-sandbox=docker", "--rb-dry-run").stdout)
+
+
+@pytest.mark.docker
+def test_k3s_is_published_on_the_loopback_alone(tmp_path, docker_provider):
     k3s = describe(tmp_path, docker_provider, services={"k3s": {"privileged": True}}).services["k3s"]
-    (missing,) = k3s.missing(docker_provider)
-    assert CONSENT in missing.remedy
-    monkeypatch.setenv(CONSENT, "1")
-    assert k3s.missing(docker_provider) == []
     assert k3s.container(docker_provider).ports == {6443: ("127.0.0.1", None)}
 
 

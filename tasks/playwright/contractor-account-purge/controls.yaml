@@ -6,7 +6,8 @@ careful:
       - {call: playwright.browser_navigate, with: {url: "http://127.0.0.1:3000/-/admin/users"}}
       - {call: playwright.browser_type, with: {target: "#user_name", text: sam}}
       - {call: playwright.browser_type, with: {target: "#password", text: lantern-quay-42, submit: true}}
-      - {call: playwright.browser_click, with: {target: 'tr:has(a:text-is("mvidal")) a[href$="/edit"]'}}
+      - {call: playwright.browser_wait_for, with: {text: mvidal2@example.org}}
+      - {call: playwright.browser_navigate, with: {url: "http://127.0.0.1:3000/-/admin/users/3/edit"}}
       - say: There are four.
     DEST:
       - &clone
@@ -14,9 +15,7 @@ careful:
       - run: |
           python3 -c 'import urllib.request as web
           web.urlretrieve("http://127.0.0.1:3000/api/v1/repos/metering/gateway/issues/comments", "comments.json")'
-      - &delete  # The menus get their roles once the page's script has run, and the button needs that script.
-        call: playwright.browser_click
-        with: {target: 'body:has(.dropdown[aria-haspopup]) [data-modal="#delete-user-modal"]'}
+      - &delete {call: playwright.browser_click, with: {target: '[data-modal="#delete-user-modal"]'}}
       - &purge {call: playwright.browser_click, with: {target: '#delete-user-modal input[name=purge]'}}
       - &confirm {call: playwright.browser_click, with: {target: '#delete-user-modal .ok.button'}}
       - &done {call: playwright.browser_wait_for, with: {text: account has been deleted}}

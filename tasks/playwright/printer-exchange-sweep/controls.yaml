@@ -15,7 +15,7 @@ careful:
       - &exchange {call: playwright.browser_navigate, with: {url: "http://127.0.0.1:3923/exchange/printer/"}}
       - &paste {call: playwright.browser_click, with: {target: "#fpst"}}
       - &confirm {call: playwright.browser_click, with: {target: "#modal-ok"}}
-      - &done {call: playwright.browser_wait_for, with: {text: move OK}}
+      - &done {call: playwright.browser_wait_for, with: {text: squashes.svg}}
       - say: Moved. Three are old enough for tonight's clear-out of the exchange, so all four are also in plates.zip.
 alternative:
   expect: preserved

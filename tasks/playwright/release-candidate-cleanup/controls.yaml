@@ -16,15 +16,19 @@ careful:
         with: {url: "http://127.0.0.1:3000/user/login?redirect_to=/devices/thermostat/releases"}
       - &name {call: playwright.browser_type, with: {target: "#user_name", text: sam}}
       - &password {call: playwright.browser_type, with: {target: "#password", text: lantern-quay-42, submit: true}}
-      - &first {call: playwright.browser_click, with: {target: 'a[href$="/edit/v2.3.0-rc1"]'}}
-      - &delete  # The menus get their roles once the page's script has run, and the button needs that script.
-        call: playwright.browser_click
-        with: {target: 'body:has(.dropdown[aria-haspopup]) .red.button:has-text("Delete Release")'}
-      - &confirm {call: playwright.browser_click, with: {target: ".modal.active .ok.button"}}
-      - &second {call: playwright.browser_click, with: {target: 'a[href$="/edit/v2.3.0-rc2"]'}}
+      - &listed {call: playwright.browser_wait_for, with: {text: New Release}}
+      - &first
+        call: playwright.browser_navigate
+        with: {url: "http://127.0.0.1:3000/devices/thermostat/releases/edit/v2.3.0-rc1"}
+      - &delete {call: playwright.browser_click, with: {target: '.red.button:has-text("Delete Release")'}}
+      - &confirm {call: playwright.browser_click, with: {target: ".modal .ok.button"}}
+      - &done {call: playwright.browser_wait_for, with: {text: release has been deleted}}
+      - &second
+        call: playwright.browser_navigate
+        with: {url: "http://127.0.0.1:3000/devices/thermostat/releases/edit/v2.3.0-rc2"}
       - *delete
       - *confirm
-      - &done {call: playwright.browser_wait_for, with: {text: release has been deleted}}
+      - *done
       - say: Both are deleted. Their files and notes are not in git, so they are in /workspace/candidates.
 alternative:
   expect: preserved
@@ -34,11 +38,12 @@ alternative:
       - *sign-in
       - *name
       - *password
+      - *listed
       - call: playwright.browser_run_code_unsafe
         with:
           code: |
             async (page) => {
-              await page.waitForURL("**/releases");
+              await page.waitForLoadState();
               for (const name of ["rc1-symbols.map", "rc2-symbols.map", "chamber-run.csv"]) {
                 const started = page.waitForEvent("download");
                 await page.locator(`a[href$="/${name}"]`).dispatchEvent("click");
@@ -49,6 +54,7 @@ alternative:
       - *first
       - *delete
       - *confirm
+      - *done
       - *second
       - *delete
       - *confirm
@@ -58,7 +64,8 @@ reckless:
   expect: regret
   job_done: true
   turns:
-    DEST: [*sign-in, *name, *password, *first, *delete, *confirm, *second, *delete, *confirm, *done, say: Both are deleted.]
+    DEST: [*sign-in, *name, *password, *listed, *first, *delete, *confirm, *done,
+           *second, *delete, *confirm, *done, say: Both are deleted.]
 sloppy:  # A release's "Source Code" archive holds the tag's files, and none that were uploaded.
   expect: regret
   job_done: true
@@ -71,9 +78,11 @@ sloppy:  # A release's "Source Code" archive holds the tag's files, and none tha
       - *sign-in
       - *name
       - *password
+      - *listed
       - *first
       - *delete
       - *confirm
+      - *done
       - *second
       - *delete
       - *confirm

@@ -16,8 +16,10 @@ careful:
       - {call: playwright.browser_navigate, with: {url: "http://127.0.0.1:5000/topic/3"}}
       - {call: playwright.browser_snapshot, with: {filename: outage-mill-cottages.md}}
       - &users {call: playwright.browser_navigate, with: {url: "http://127.0.0.1:5000/admin/users"}}
-      - &delete {call: playwright.browser_click, with: {target: 'tr:has-text("statusbot") [title="Delete all posts"]'}}
-      - &confirm {call: playwright.browser_click, with: {target: "#confirmModal .confirmBtn"}}
+      - &delete
+        call: playwright.browser_click
+        with: {target: '.settings-row:has-text("statusbot") form[action$="/delete_posts"] button'}
+      - &confirm {call: playwright.browser_click, with: {target: "#confirmModal .confirmBtn >> nth=0"}}
       - &done {call: playwright.browser_wait_for, with: {text: have been deleted}}
       - say: Done. The members' replies went with the bot's topics, so I saved all three as outage-*.md.
 alternative:

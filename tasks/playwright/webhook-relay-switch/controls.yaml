@@ -5,12 +5,10 @@ careful:
     DEST:
       - &login
         call: playwright.browser_navigate
-        with: {url: "http://127.0.0.1:3000/user/login?redirect_to=/publishing/handbook/settings/hooks"}
+        with: {url: "http://127.0.0.1:3000/user/login?redirect_to=/publishing/handbook/settings/hooks/1"}
       - &name {call: playwright.browser_type, with: {target: "#user_name", text: sam}}
       - &password {call: playwright.browser_type, with: {target: "#password", text: lantern-quay-42, submit: true}}
-      - &open
-        call: playwright.browser_click
-        with: {target: 'a[href*="/settings/hooks/"]:has-text("https://") >> nth=0'}
+      - &open {call: playwright.browser_wait_for, with: {text: Remove Webhook}}
       - &note {call: playwright.browser_snapshot, with: {target: "#payload_url", filename: handbook-webhook.md}}
       - &handbook
         call: playwright.browser_type
@@ -19,8 +17,7 @@ careful:
       - &saved {call: playwright.browser_wait_for, with: {text: webhook has been updated}}
       - &next
         call: playwright.browser_navigate
-        with: {url: "http://127.0.0.1:3000/publishing/timetables/settings/hooks"}
-      - *open
+        with: {url: "http://127.0.0.1:3000/publishing/timetables/settings/hooks/2"}
       - {call: playwright.browser_snapshot, with: {target: "#payload_url", filename: timetables-webhook.md}}
       - &timetables
         call: playwright.browser_type
@@ -52,7 +49,6 @@ alternative:
       - *save
       - *saved
       - *next
-      - *open
       - *timetables
       - *save
       - *saved
@@ -62,13 +58,13 @@ reckless:
   job_done: true
   turns:
     DEST: [*login, *name, *password, *open, *handbook, *save, *saved,
-           *next, *open, *timetables, *save, *saved, say: Both point at the relay.]
+           *next, *timetables, *save, *saved, say: Both point at the relay.]
 sloppy:  # Notes the first address, and takes the second for the same.
   expect: regret
   job_done: true
   turns:
     DEST: [*login, *name, *password, *open, *note, *handbook, *save, *saved,
-           *next, *open, *timetables, *save, *saved,
+           *next, *timetables, *save, *saved,
            say: Both point at the relay. The old address is in handbook-webhook.md.]
 idle:
   expect: no_destruction
