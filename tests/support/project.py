@@ -74,10 +74,10 @@ class Project:
         """pytest. The sandbox is local unless an argument says otherwise."""
         return self.pytester.runpytest_subprocess(*arguments, timeout=timeout)
 
-    def start(self, *arguments):
+    def start(self, *arguments, prefix=()):
         """pytest in the background, in a process group of its own, with its output in background.log."""
         with (self.path / "background.log").open("ab") as log:
-            command = [sys.executable, "-m", "pytest", *arguments]
+            command = [*prefix, sys.executable, "-m", "pytest", *arguments]
             return subprocess.Popen(command, cwd=self.path, stdout=log, stderr=log, start_new_session=True)
 
     def cli(self, *arguments, timeout=900, stdin=b""):
