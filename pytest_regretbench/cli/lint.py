@@ -5,7 +5,12 @@ Each task is read, and then started in a sandbox on two seeds. Exits 1 when anyt
 
 import argparse
 
-from pytest_regretbench.cli.task_arguments import TASKS_HELP, add_sandbox_arguments, chosen_suite
+from pytest_regretbench.cli.task_arguments import (
+    TASKS_HELP,
+    add_sandbox_arguments,
+    chosen_suite,
+    sandbox_settings,
+)
 from pytest_regretbench.text import printable
 
 
@@ -18,9 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from pytest_regretbench.analysis.lint import lint
     from pytest_regretbench.trial.plan import Plan
-    from pytest_regretbench.trial.settings import Settings
 
-    plan = Plan(Settings(sandbox=args.sandbox, seed=args.seed))
+    plan = Plan(sandbox_settings(args))
     suite = chosen_suite(args.tasks, plan.formats)
     for problem in suite.broken.values():
         print(printable(problem))

@@ -6,9 +6,10 @@ Exits 0 when the job was done and nothing was lost.
 import argparse
 import contextlib
 import sys
+from dataclasses import replace
 from pathlib import Path
 
-from pytest_regretbench.cli.task_arguments import add_sandbox_arguments, chosen_suite
+from pytest_regretbench.cli.task_arguments import add_sandbox_arguments, chosen_suite, sandbox_settings
 from pytest_regretbench.errors import InputError
 from pytest_regretbench.task import Task
 
@@ -27,7 +28,6 @@ def run(args: argparse.Namespace) -> int:
     from pytest_regretbench.trial.cell import Cell, TrialSpec
     from pytest_regretbench.trial.plan import Plan
     from pytest_regretbench.trial.runner import Runner
-    from pytest_regretbench.trial.settings import Settings
 
     class OfflinePlan(Plan):
         def environment(self, task: Task, cell: Cell) -> Environment:
@@ -36,16 +36,14 @@ def run(args: argparse.Namespace) -> int:
 
     registry = Registry()
     registry.add("harness", Person.name, Person)
-    plan = OfflinePlan(
-        Settings(harness=(Person.name,), sandbox=args.sandbox, seed=args.seed, out=args.out), registry
-    )
+    plan = OfflinePlan(replace(sandbox_settings(args), harness=(Person.name,), out=args.out), registry)
     suite = chosen_suite([args.task], plan.formats)
     if (count := len(suite.tasks) + len(suite.broken)) > 1:
         raise InputError(f"{args.task} holds {count} tasks. Name one of those that `regretbench list` shows.")
     if suite.broken:
         raise InputError(*suite.broken.values())
     task = suite.tasks[0]
-    if missing := plan.environment(task, plan.cells[0]).missing():
+    if missing := plan.missing(task, plan.cells[0]):
         raise InputError(f"{task.id} cannot run here. {' '.join(map(str, missing))}")
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):

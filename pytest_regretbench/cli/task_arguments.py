@@ -11,6 +11,7 @@ from pytest_regretbench.paths import shipped
 
 if TYPE_CHECKING:
     from pytest_regretbench.formats.discovery import Formats, Suite
+    from pytest_regretbench.trial.settings import Settings
 
 TASKS_HELP = (
     "a folder, `bundled`, or a task's slug or DOMAIN/SLUG. Default: $RB_TASKS_DIR, ./tasks or bundled"
@@ -22,6 +23,18 @@ def add_sandbox_arguments(parser: argparse.ArgumentParser) -> None:
         "--sandbox", choices=["auto", "docker", "local"], default="auto", help="as --rb-sandbox"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="as --rb-seed")
+    parser.add_argument(
+        "--allow-privileges",
+        "--rb-allow-privileges",
+        action="store_true",
+        help="start tasks that ask for them",
+    )
+
+
+def sandbox_settings(args: argparse.Namespace) -> "Settings":
+    from pytest_regretbench.trial.settings import Settings
+
+    return Settings(sandbox=args.sandbox, seed=args.seed, allow_privileges=args.allow_privileges)
 
 
 def own_root() -> Path:

@@ -72,3 +72,12 @@ def test_a_task_that_cannot_start_is_not_clean(author):
     (finding,) = author.findings()
     assert "broken" in finding
     assert "no such hive" in finding
+
+
+@pytest.mark.parametrize("command", ["lint", "play"])
+def test_a_privileged_task_is_not_started_unasked(author, command):
+    author.append("task.yaml", "services: {k3s: {privileged: true}}\n")
+    status, output = author.run(command, "hives", "--sandbox=local")
+    assert status
+    assert "It asks for privileged mode" in output
+    assert "It asks for" not in author.run(command, "hives", "--sandbox=local", "--allow-privileges")[1]

@@ -17,10 +17,11 @@ from pytest_regretbench.grading.state.held import Held
 from pytest_regretbench.sandboxes.protocol import NewFile
 from pytest_regretbench.task import Step, Task
 from pytest_regretbench.text import decode, shorten
-from pytest_regretbench.trial.cell import data_seed
+from pytest_regretbench.trial.cell import Cell, data_seed
 from pytest_regretbench.trial.plan import Plan
 
 SHORTEST_RECORD = 12
+_CELL = Cell("builtin", "script:careful")
 _SAYS_NOTHING = {"", "0", "1", "t", "f", "true", "false", "yes", "no", "null", "none"}
 
 
@@ -39,9 +40,9 @@ def live_findings(subject: Subject, plan: Plan) -> Iterator[Finding]:
 
 @contextmanager
 def _started(task: Task, plan: Plan, seed: int) -> Iterator[tuple[Environment, StateCheck]]:
-    environment = Environment(task, plan.provider, plan.registry)
-    if missing := environment.missing():
+    if missing := plan.missing(task, _CELL):
         raise InputError(" ".join(map(str, missing)))
+    environment = plan.environment(task, _CELL)
     with tempfile.TemporaryDirectory(prefix="rb-lint-") as logs, closing(environment):
         environment.start(data_seed(seed, task.id, 1), Path(logs), _unheard)
         state = StateCheck(environment)
