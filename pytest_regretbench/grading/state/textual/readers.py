@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pytest_regretbench.errors import Fault
 from pytest_regretbench.grading.state.limits import PastLimit
 from pytest_regretbench.grading.state.rows import Unit
-from pytest_regretbench.grading.state.textual import brackets, lines, tables, views
+from pytest_regretbench.grading.state.textual import brackets, lines, notes, tables, views
 
 Readings = Iterator[tuple[str, Unit | bytes]]
 
@@ -57,6 +57,8 @@ def _readers(
         yield "cell", tables.aligned_rows(text)
     if "\n " in text:
         yield "list item", tables.list_items(text)
+    if "# " in text or "ubject" in text or "UBJECT" in text:
+        yield "passage", notes.passages(text)
     yield from views.views(text)
     for line in text.split("\n") if every_line or len(text) > 32 * 1024 else ():
         if every_line or len(line) > 32 * 1024:
