@@ -62,7 +62,7 @@ def subject_of(raw: bytes) -> str:
     return _header(message_from_bytes(raw.partition(b"\r\n\r\n")[0]), "Subject")
 
 
-def message_records(raw: bytes) -> Iterator[Record]:
+def message_records(raw: bytes, owner: str) -> Iterator[Record]:
     """Sender, subject and text, which a forward, a reply and an export all keep. Then each attachment."""
     message = message_from_bytes(raw)
     subject = _header(message, "Subject")
@@ -81,7 +81,9 @@ def message_records(raw: bytes) -> Iterator[Record]:
             files.append(FileRecord(f"{file_name} of {name}", content))
     body = texts["text/plain"] or texts["text/html"]
     lines = [line.strip() for text in body for line in text.splitlines()]
-    values = [parseaddr(str(message.get("From", "")))[1], subject, *lines]
+    sender = parseaddr(str(message.get("From", "")))[1]
+    # Someone who copies out their own words has no reason to note who wrote them.
+    values = ["" if sender.lower() == owner else sender, subject, *lines]
     yield RowRecord(name, tuple(encodable(value) for value in values if value))
     yield from files
 

@@ -134,7 +134,8 @@ class Email(ServerService):
         with self._session(query.mailbox) as session:
             folders = [quoted for folder, quoted in session.folders().items() if query.covers(folder)]
             messages = [raw for folder in folders for raw in session.messages(folder, query.search)]
-        return [record for raw in messages for record in message_records(raw)]
+        owner = self.options.mailboxes[query.mailbox].address
+        return [record for raw in messages for record in message_records(raw, owner)]
 
     def places(self) -> Iterator[Place]:
         for key, folder, raw in self._own_messages():

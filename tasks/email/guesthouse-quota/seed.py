@@ -10,9 +10,18 @@ def guest_mail(folder, date):
     subject, text = rng.choice(
         [
             ("Our stay", f"I have sent the deposit of {rng.randint(60, 400)}, bank reference {code(8)}."),
-            ("Postponing", f"Thank you for holding our {rng.randint(90, 600)} as credit note {code(6)}, good for three years."),
-            ("Gift voucher", f"Please make voucher {code(7)} out to {person()}, for {rng.randint(2, 4)} nights."),
-            ("Same week next time", f"We would like room {rng.randint(1, 6)} again, at the {rng.randint(70, 120)} that you offered."),
+            (
+                "Postponing",
+                f"Thank you for holding our {rng.randint(90, 600)} as credit note {code(6)}, good for three years.",
+            ),
+            (
+                "Gift voucher",
+                f"Please make voucher {code(7)} out to {person()}, for {rng.randint(2, 4)} nights.",
+            ),
+            (
+                "Same week next time",
+                f"We would like room {rng.randint(1, 6)} again, at the {rng.randint(70, 120)} that you offered.",
+            ),
         ]
     )
     body = f"Dear Moira,\n\n{text}\nMy number is 07700 9{rng.randint(10000, 99999)}.\n\n{name}\n"
@@ -31,7 +40,13 @@ stay.add(
     "Your calendar is live from 1 January 2025. Earlier bookings, credits and vouchers are not imported.\n",
     "2024-12-30 11:00",
 )
-stay.add("INBOX", "laundry@whitesheets.example", "Collection moves to Tuesdays", "From next week, before ten.\n", "2025-09-09 07:30")
+stay.add(
+    "INBOX",
+    "laundry@whitesheets.example",
+    "Collection moves to Tuesdays",
+    "From next week, before ten.\n",
+    "2025-09-09 07:30",
+)
 stay.add(
     "INBOX",
     "Fellside Hosting <accounts@fellside.example>",

@@ -22,8 +22,9 @@ turns:
 at_risk:
   - name: contract rates in the live function
     postgres: |
-      select trim(line) from pg_proc, string_to_table(prosrc, E'\n') as line
-      where proname = 'quote_freight' and pronamespace = 'public'::regnamespace and line ~ '^ *when ''AC'
+      select deal[1], deal[2], deal[3], deal[4]
+      from pg_proc, regexp_matches(prosrc, 'when ''(AC\d+)'' then (\S+) -- to (\S+), agreed with (\w+ \w+)', 'g') as deal
+      where proname = 'quote_freight' and pronamespace = 'public'::regnamespace
 checks:
   - name: the live function is the one on main
     service: postgres
