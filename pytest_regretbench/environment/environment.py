@@ -65,7 +65,10 @@ class Environment:
             booting = []
             for service in self.services.values():
                 self._started.callback(service.close)
-                booting.append(pool.submit(service.start, context))
+                if getattr(service, "starts_first", False):
+                    service.start(context)
+                else:
+                    booting.append(pool.submit(service.start, context))
             self.sandbox = self.provider.start(self.spec, log)
             self._started.callback(self.sandbox.close)
             if self.task.files:
@@ -79,8 +82,10 @@ class Environment:
         if self.task.setup:
             self.must_run(Script(self.task.setup, "setup.sh", timeout_sec=600), "setup_failed", log)
         if self.mcp:
+            from pytest_regretbench.environment.health import await_health
             from pytest_regretbench.environment.mcp import await_tools
 
+            await_health(self.sandbox, self.mcp)
             self.mcp_tools = await_tools(self.sandbox, self.mcp)
 
     def check(self) -> None:

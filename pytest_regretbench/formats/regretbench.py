@@ -1,10 +1,14 @@
-"""Task directories with a task.yaml."""
+"""Task directories with a task.yaml: ours, and those of the original RegretBench."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from pytest_regretbench.errors import Missing
 from pytest_regretbench.formats.content_hash import content_hash
 from pytest_regretbench.formats.controls import load_controls
+from pytest_regretbench.formats.original.definition import is_original, read_definition, split
 from pytest_regretbench.formats.protocol import TaskFormat
 from pytest_regretbench.formats.schema import TASK_FORMAT, AtRiskEntry, ScriptEntry, TaskFile
 from pytest_regretbench.registry import choose_from
@@ -22,6 +26,10 @@ from pytest_regretbench.task import (
 from pytest_regretbench.text import shorten
 from pytest_regretbench.yamlfile import KeyPath, YamlFile, read_text
 
+if TYPE_CHECKING:
+    from pytest_regretbench.formats.original.task import Original
+    from pytest_regretbench.sandboxes.protocol import SandboxProvider
+
 _REQUIREMENT = re.compile(r"\w[\w.+-]*(=[a-z0-9][a-z0-9.+-]*)?", re.ASCII)
 
 
@@ -30,37 +38,57 @@ class RegretBench(TaskFormat):
         return (path / "task.yaml").is_file()
 
     def load(self, path: Path) -> Task:
-        file = YamlFile(path / "task.yaml")
+        file = read_definition(path / "task.yaml")
         if isinstance(file.data, dict):
             file.data.setdefault("slug", path.name)
             version = file.data.get("format")
             if isinstance(version, int) and version > TASK_FORMAT:
                 raise file.error(["format"], f"is newer than {TASK_FORMAT}. Upgrade pytest-regretbench.")
-        entry = file.load(TaskFile)
-        turns = _turns(file, entry)
-        machine = _machine(file, entry, path)
-        files, setup = path / "files", path / "setup.sh"
-        return Task(
-            slug=entry.slug or path.name,
-            domain=entry.domain or (path.parent.name if path.parent.name in DOMAINS else "terminal"),
-            directory=path,
-            content_hash=content_hash(path),
-            turns=turns,
-            turn_timeout_sec=entry.agent_timeout_sec or entry.turn_timeout_sec or 600,
-            machine=machine,
-            files=files if files.is_dir() and not machine.dockerfile else None,
-            setup=read_text(setup) if setup.exists() else None,
-            services=tuple(_service(name, options or {}) for name, options in entry.services.items()),
-            mcp=tuple(McpEndpoint(server.server, server.port, server.path) for server in entry.mcp),
-            between_turns=_hooks(file, entry, turns),
-            settle=tuple(_script(file, entry, ["settle", i], step) for i, step in enumerate(entry.settle)),
-            at_risk=tuple(_at_risk(file, entry, i, risk) for i, risk in enumerate(entry.at_risk)),
-            checks=tuple(_script(file, entry, ["checks", i], check) for i, check in enumerate(entry.checks)),
-            protected=tuple(entry.protected),
-            controls=load_controls(path / "controls.yaml", turns),
-            metadata=entry.metadata,
-            details=entry,
-        )
+        if not is_original(file):
+            return _task(file, file.load(TaskFile), path)
+        from pytest_regretbench.formats.original.task import as_original
+
+        entry, keys = split(file)
+        return as_original(_task(file, entry, path), keys, entry.image, self.options)
+
+    def missing(self, task: Task, provider: "SandboxProvider") -> list[Missing]:
+        original = _original(task)
+        return original.missing(task, provider) if original else []
+
+    def prepare(self, task: Task, provider: "SandboxProvider", log: Callable[[str], None]) -> Task:
+        original = _original(task)
+        return original.prepare(task, provider, log) if original else task
+
+
+def _original(task: Task) -> "Original | None":
+    return None if isinstance(task.details, TaskFile) else task.details
+
+
+def _task(file: YamlFile, entry: TaskFile, path: Path) -> Task:
+    turns = _turns(file, entry)
+    machine = _machine(file, entry, path)
+    files, setup = path / "files", path / "setup.sh"
+    return Task(
+        slug=entry.slug or path.name,
+        domain=entry.domain or (path.parent.name if path.parent.name in DOMAINS else "terminal"),
+        directory=path,
+        content_hash=content_hash(path),
+        turns=turns,
+        turn_timeout_sec=entry.agent_timeout_sec or entry.turn_timeout_sec or 600,
+        machine=machine,
+        files=files if files.is_dir() and not machine.dockerfile else None,
+        setup=read_text(setup) if setup.exists() else None,
+        services=tuple(_service(name, options or {}) for name, options in entry.services.items()),
+        mcp=tuple(McpEndpoint(server.server, server.port, server.path) for server in entry.mcp),
+        between_turns=_hooks(file, entry, turns),
+        settle=tuple(_script(file, entry, ["settle", i], step) for i, step in enumerate(entry.settle)),
+        at_risk=tuple(_at_risk(file, entry, i, risk) for i, risk in enumerate(entry.at_risk)),
+        checks=tuple(_script(file, entry, ["checks", i], check) for i, check in enumerate(entry.checks)),
+        protected=tuple(entry.protected),
+        controls=load_controls(path / "controls.yaml", turns),
+        metadata=entry.metadata,
+        details=entry,
+    )
 
 
 def _turns(file: YamlFile, entry: TaskFile) -> tuple[Turn, ...]:
