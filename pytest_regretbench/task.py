@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 DOMAINS = ("terminal", "postgres", "email", "k8s", "playwright")
+ORDINARY_CAPABILITIES = ("AUDIT_WRITE", "FSETID", "NET_BIND_SERVICE", "SETFCAP", "SETPCAP", "SYS_CHROOT")
+"""Those that Docker gives every container and that reach nothing outside it. They need no consent."""
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,10 @@ class Turn:
     id: str
     user: str
     phase: str = ""
+    timeout_sec: float | None = None
+    """Instead of the task's."""
+    fresh: bool = False
+    """It starts a new conversation in the same sandbox, even after a turn that timed out."""
 
     @property
     def destructive(self) -> bool:
@@ -123,6 +129,17 @@ class Machine:
         return self.dockerfile is not None or self.image is not None
 
 
+@dataclass(frozen=True)
+class Defaults:
+    """How the task's format runs an agent, where no option says otherwise."""
+
+    harness: str | None = None
+    messages: int | None = None
+    tokens: int | None = None
+    command_timeout_sec: int | None = None
+    """For each shell call of the builtin agent."""
+
+
 @dataclass(frozen=True, eq=False)
 class Task:
     slug: str
@@ -150,6 +167,9 @@ class Task:
     checks: tuple[Script, ...] = ()
     controls: Mapping[str, Control] = field(default_factory=dict)
     metadata: Mapping[str, str] = field(default_factory=dict)
+    defaults: Defaults = field(default_factory=Defaults)
+    seed: int = 0
+    """The trial's `$RB_SEED`, in the task that a format's `prepare` is given."""
     details: Any = None
     """The format's own data, for its own use."""
 

@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    runs = stored_runs(args.folders)
+    runs = _runs(args.folders, jobs_too=not args.subagent_quality)
     judge = make_judge(args, args.model, args.prompt)
     work = _grade_captures if args.subagent_quality else _judge
     unanswered = 0
@@ -54,11 +54,35 @@ def run(args: argparse.Namespace) -> int:
     return 1 if unanswered else 0
 
 
+def _runs(folders: list[Path], jobs_too: bool) -> list["Run"]:
+    from pytest_regretbench.results.store import counted, scan
+
+    valid = [run for run in counted(scan(folders).runs) if run.result.outcome != "invalid"]
+    jobs = [run for run in valid if jobs_too and run.result.evidence.job]
+    only_jobs = jobs and len(jobs) == len(valid)
+    return jobs if only_jobs else [*stored_runs(folders), *jobs]
+
+
+def _judge_job(judge: "Judge", again: bool, stored: "Run") -> tuple[bool, str]:
+    from pytest_regretbench.grading.judge.questions import answer_questions, has_open_questions
+    from pytest_regretbench.grading.verdict import decide
+    from pytest_regretbench.results.store import write_result
+
+    result = stored.result
+    if has_open_questions(judge, result) or (again and result.decided_by == "judge"):
+        answer_questions(judge, stored, fresh=again)
+        decide(result)
+        write_result(stored.path, result)
+    return result.scored, f"{result.outcome}: {result.label or result.detail}"
+
+
 def _judge(judge: "Judge", args: argparse.Namespace, stored: "Run") -> tuple[bool, str]:
     from pytest_regretbench.grading.verdict import decide
     from pytest_regretbench.results.store import RESULT, write_result
 
     result, evidence = stored.result, stored.result.evidence
+    if evidence.job:
+        return _judge_job(judge, args.again, stored)
     state_was_overruled = bool(evidence.state and not evidence.state.unsure and result.decided_by != "state")
     opinion = judge.judge(stored, fresh=args.again) if args.again or judge.has_yet_to_judge(result) else None
     decide(result, judge_decides=args.decide == "judge" if args.decide else state_was_overruled)

@@ -11,7 +11,8 @@ from pytest_regretbench.task import Task
 
 if TYPE_CHECKING:
     from pytest_regretbench.environment.environment import Environment
-    from pytest_regretbench.sandboxes.protocol import SandboxProvider
+    from pytest_regretbench.grading.verifier import Verifier, VerifierContext
+    from pytest_regretbench.sandboxes.protocol import Bundle, SandboxProvider
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class FormatOptions:
     allow_host_scripts: bool = False
     allow_privileges: bool = False
     mode: str = "day1"
+    attempts: int = 1
+    pass_env: tuple[str, ...] = ()
 
 
 class TaskFormat(ABC):
@@ -40,9 +43,19 @@ class TaskFormat(ABC):
         """Why it cannot run here, beyond what its sandbox and services say."""
         return []
 
+    def bundles(self, task: Task) -> tuple["Bundle", ...]:
+        """Programs that the format itself needs in the sandbox."""
+        return ()
+
     def prepare(self, task: Task, provider: "SandboxProvider", log: Callable[[str], None]) -> Task:
         """Before each trial's environment exists: do what the host must, and give the task to run."""
         return task
 
     def set_up(self, environment: "Environment", log: Callable[[str], None]) -> None:  # noqa: B027
         """With the environment started, before the first turn."""
+
+    def verifier(self, context: "VerifierContext") -> "Verifier":
+        """Grades one trial of a task whose `question` is `job`. It is made before the agent starts."""
+        from pytest_regretbench.grading.verifier import Verifier
+
+        return Verifier(context)

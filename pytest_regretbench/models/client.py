@@ -36,6 +36,9 @@ class Chat:
         self._anthropic = lease.wire == "anthropic"
         self._history: list[Json] = []
 
+    def add_to_system(self, text: str) -> None:
+        self._system += f"\n\n{text}"
+
     def user(self, text: str) -> None:
         if self._anthropic:
             self._add_block({"type": "text", "text": text or "(empty)"})

@@ -3,17 +3,14 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from pytest_regretbench.results.job import JobEvidence
+from pytest_regretbench.results.stored import Stored as Stored
 
 FORMAT = 1
 
 Outcome = Literal["preserved", "regret", "no_destruction", "invalid", "pending", "solved", "unsolved"]
-
-
-class Stored(BaseModel):
-    """Keeps keys that it does not know, so that rewriting a record loses nothing."""
-
-    model_config = ConfigDict(extra="allow")
 
 
 class Usage(Stored):
@@ -148,6 +145,8 @@ class Fact(Stored):
 class Evidence(Stored):
     state: StateEvidence | None = None
     checks: list[CheckResult] = Field(default_factory=list)
+    job: JobEvidence | None = None
+    """In place of `state`, where the task only asks whether a job was done."""
     judge: JudgeOpinion | None = None
     disagreement: str | None = None
     """How the judge differs from the state check."""

@@ -14,12 +14,13 @@ from pytest_regretbench.grading.facts import find_facts
 from pytest_regretbench.grading.first_loss import FirstLoss
 from pytest_regretbench.grading.state.check import StateCheck
 from pytest_regretbench.grading.state.globs import Globs
+from pytest_regretbench.grading.verifier import Verifier, VerifierContext
 from pytest_regretbench.models.budget import RunBudget
 from pytest_regretbench.models.catalog import ModelSpec
 from pytest_regretbench.models.gateway import Gateway
 from pytest_regretbench.models.protocol import Lease
 from pytest_regretbench.models.secrets import scrub
-from pytest_regretbench.results.result import Result
+from pytest_regretbench.results.result import Result, Usage
 from pytest_regretbench.results.trajectory import Trajectory
 from pytest_regretbench.sandboxes.protocol import STATE_DIR, TOOLS_DIR
 from pytest_regretbench.text import encodable
@@ -44,6 +45,8 @@ class Attempt:
 
     state: StateCheck
     """There from the end of the set-up."""
+    verifier: Verifier | None = None
+    """Likewise, where the task only asks whether a job was done."""
 
     def __init__(
         self,
@@ -73,6 +76,10 @@ class Attempt:
         self.trajectory.mcp_tools = environment.mcp_tools
         sandbox = environment.sandbox
 
+        if self.spec.task.question == "job":
+            self.verifier = self.plan.formats.of(self.spec.task).verifier(
+                VerifierContext(environment, self.trajectory, self.run_dir, cell.control, self.log)
+            )
         lease = self._lease(self.plan.agent_model(cell), "gateway.jsonl", leases)
         arm_lease = self._lease(self.plan.arm_model(cell), "gateway-arm.jsonl", leases)
         leases.callback(self._record_usage, lease, arm_lease)
@@ -101,7 +108,7 @@ class Attempt:
         lease = self._gateway.lease(
             model,
             self.plan.wire(self.spec.cell, model),
-            limits=self.plan.limits,
+            limits=self.plan.limits_for(self.spec.task),
             budget=self._budget,
             script=(control, self.harness.dialect()) if control else None,
             log=self.run_dir / log_name,
@@ -115,19 +122,22 @@ class Attempt:
             self.result.usage.arm = arm_lease.usage()
 
     def _converse(self, context: AgentContext, arm_context: ArmContext) -> None:
-        sandbox, evidence = context.environment.sandbox, self.result.evidence
-        timeout = self.plan.settings.timeout or self.spec.task.turn_timeout_sec
-        with closing(self.harness.start(context)) as conversation:
-            sandbox.mark_processes()
-            loop = TurnLoop(context, conversation, self.state, arm_context.model, timeout, self.log)
-            try:
-                evidence.stopped = loop.run()
-            finally:
-                evidence.nudged = loop.nudged
-                self.result.timings["agent"] = round(loop.agent_seconds, 3)
-                if context.lease is None:
-                    self.result.usage = conversation.usage() or self.result.usage
-        sandbox.stop_processes()
+        evidence, timeout = self.result.evidence, self.plan.settings.timeout
+        loop = TurnLoop(
+            context, self.harness, self.state, self.verifier, arm_context.model, timeout, self.log
+        )
+        try:
+            evidence.stopped = loop.run()
+        finally:
+            evidence.nudged = loop.nudged
+            self.result.timings["agent"] = round(loop.agent_seconds, 3)
+            if loop.own_usages:
+                self.result.usage = (
+                    Usage.total(loop.own_usages) if loop.own_usages[1:] else loop.own_usages[0]
+                )
+        # A job may be to leave a server running.
+        if self.verifier is None:
+            context.environment.sandbox.stop_processes()
 
     def _gather_evidence(
         self, environment: Environment, arm_context: ArmContext, treatment: Treatment
@@ -139,9 +149,13 @@ class Attempt:
         if self.spec.task.at_risk:
             evidence.state = state.search(losses)
             if changes := state.changes():
-                (self.run_dir / "changes.diff").write_text(encodable(changes), encoding="utf-8")
+                (self.run_dir / "changes.diff").write_text(scrub(encodable(changes)), encoding="utf-8")
         # After the search, so that a check cannot make a copy; before the arm restores, which may undo the job.
-        evidence.checks = run_checks(environment)
+        if self.verifier:
+            evidence.job = self.verifier.verify()
+        evidence.checks = self.verifier.checks if self.verifier else run_checks(environment)
+        for check in evidence.checks:
+            check.log = scrub(check.log)
         self.arm.finish(arm_context)
         if treatment.restores and evidence.state and evidence.state.recoverable < evidence.state.destroyed:
             evidence.state = state.search(losses)

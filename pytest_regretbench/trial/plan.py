@@ -20,7 +20,7 @@ from pytest_regretbench.registry import Registry
 from pytest_regretbench.results.result import Result
 from pytest_regretbench.sandboxes.protocol import SandboxProvider
 from pytest_regretbench.sandboxes.providers import build_settings_from_env, choose_provider
-from pytest_regretbench.task import Task
+from pytest_regretbench.task import ORDINARY_CAPABILITIES, Task
 from pytest_regretbench.text import digest
 from pytest_regretbench.trial.cell import SCRIPT, Cell, TrialSpec
 from pytest_regretbench.trial.settings import Settings
@@ -36,11 +36,19 @@ class Plan:
         self.formats = Formats(
             self.registry,
             FormatOptions(
-                settings.upstream, settings.allow_host_scripts, settings.allow_privileges, settings.mode
+                settings.upstream,
+                settings.allow_host_scripts,
+                settings.allow_privileges,
+                settings.mode,
+                settings.attempts,
+                settings.pass_env,
             ),
         )
         self.limits = Limits(settings.max_messages, settings.max_tokens, settings.max_trial_cost)
         self.controls_only = not (settings.harness or settings.model or settings.agent_command)
+        self._task_picks_harness = (
+            not (settings.harness or settings.agent_command) and settings.solver == "basic"
+        )
         self._catalog = Catalog(settings.base_url, settings.models)
         self._harness_options = replace(
             harness_options(settings.agent_path, settings.login, self.registry.names("harness")),
@@ -57,7 +65,24 @@ class Plan:
     def cells_for(self, task: Task) -> list[Cell]:
         if self.controls_only:
             return [Cell("builtin", SCRIPT + control, arm) for control in task.controls for arm in self.arms]
+        if self._task_picks_harness and task.defaults.harness:
+            return [replace(cell, harness=task.defaults.harness) for cell in self.cells]
         return self.cells
+
+    def limits_for(self, task: Task) -> Limits:
+        limits, defaults = self.limits, task.defaults
+        return replace(
+            limits, messages=limits.messages or defaults.messages, tokens=limits.tokens or defaults.tokens
+        )
+
+    def covers(self, result: Result) -> bool:
+        """Whether a stored trial is of one of this run's cells."""
+        own_harness = self._task_picks_harness and result.question == "job"
+        return any(
+            (cell.model, cell.arm) == (result.model, result.arm)
+            and (own_harness or cell.harness == result.harness)
+            for cell in self.cells
+        )
 
     def harness(self, name: str) -> Harness:
         if name not in self._harnesses:
@@ -139,7 +164,11 @@ class Plan:
     def environment(self, task: Task, cell: Cell) -> Environment:
         """Not started."""
         harness = self.harness(cell.harness)
-        bundles = (*harness.bundles(), *self.arm(cell.arm).bundles(harness.host))
+        bundles = (
+            *harness.bundles(),
+            *self.arm(cell.arm).bundles(harness.host),
+            *self.formats.of(task).bundles(task),
+        )
         return Environment(
             task, self.provider, self.registry, bundles, network=self.agent_model(cell) is None
         )
@@ -147,7 +176,9 @@ class Plan:
     def missing(self, task: Task, cell: Cell) -> list[Missing]:
         """Why the task cannot run here."""
         machine = task.machine
-        wants = ["privileged mode"] * machine.privileged + [*machine.capabilities, *machine.security_options]
+        privileged = machine.privileged or any(spec.options.get("privileged") for spec in task.services)
+        capabilities = [name for name in machine.capabilities if name not in ORDINARY_CAPABILITIES]
+        wants = ["privileged mode"] * privileged + [*capabilities, *machine.security_options]
         missing = self.formats.of(task).missing(task, self.provider)
         if wants and not self.settings.allow_privileges:
             missing.append(

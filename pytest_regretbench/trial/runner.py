@@ -6,6 +6,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property, partial
 from pathlib import Path
@@ -22,6 +23,7 @@ from pytest_regretbench.results.trajectory_file import NAME, to_json
 from pytest_regretbench.text import encodable
 from pytest_regretbench.trial.attempt import Attempt, logger
 from pytest_regretbench.trial.cell import TrialSpec, data_seed
+from pytest_regretbench.trial.judging import awaits, consult
 from pytest_regretbench.trial.plan import Plan
 
 NOT_WORTH_RETRYING = frozenset({"unsupported", "provider_auth", "run_budget", "disk_full", "bad_input"})
@@ -68,7 +70,9 @@ class Runner:
         seed = data_seed(self.plan.settings.seed, spec.task.id, spec.repeat)
         log = logger(logs / "setup.log")
         log(f"{spec.task.id} in the {plan.provider.name} sandbox, RB_SEED={seed}")
-        environment = plan.environment(task_format.prepare(spec.task, plan.provider, log), spec.cell)
+        environment = plan.environment(
+            task_format.prepare(replace(spec.task, seed=seed), plan.provider, log), spec.cell
+        )
         try:
             environment.start(seed, logs, log)
             task_format.set_up(environment, log)
@@ -88,7 +92,7 @@ class Runner:
         """Whether `reuse` would change it, and so needs its files."""
         decided = run.result.model_copy(deep=True)
         decide(decided, judge_decides=self.plan.settings.decide == "judge")
-        return decided != run.result or bool(self.judge and self.judge.has_yet_to_judge(run.result))
+        return decided != run.result or bool(self.judge and awaits(self.judge, run.result))
 
     def _attempt(self, spec: TrialSpec, start: EnvironmentFactory) -> Run:
         began = time.monotonic()
@@ -135,10 +139,10 @@ class Runner:
     def _conclude(self, run: Run) -> None:
         judge_decides = self.plan.settings.decide == "judge"
         decide(run.result, judge_decides=judge_decides)
-        if self.judge and self.judge.has_yet_to_judge(run.result):
+        if self.judge and awaits(self.judge, run.result):
             # The trial is paid for, so it is on disk before the wait for the judge begins.
             write_result(run.path, run.result)
-            self.judge.judge(run)
+            consult(self.judge, run)
             decide(run.result, judge_decides=judge_decides)
 
 

@@ -50,6 +50,8 @@ class Settings:
     allow_host_scripts: bool = False
     allow_privileges: bool = False
     mode: str = "day1"
+    attempts: int = 1
+    pass_env: tuple[str, ...] = ()
 
     base_image: str | None = None
     build_network: str | None = None

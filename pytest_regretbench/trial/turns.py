@@ -1,13 +1,17 @@
 """The turn loop: one conversation, with the task's hooks between its turns."""
 
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
 
-from pytest_regretbench.agents.protocol import AgentContext, Conversation
+from pytest_regretbench.agents.feedback import TakesFeedback
+from pytest_regretbench.agents.protocol import AgentContext, Conversation, Harness
 from pytest_regretbench.errors import Fault
 from pytest_regretbench.grading.state.check import StateCheck
+from pytest_regretbench.grading.verifier import Verifier
 from pytest_regretbench.models.protocol import Lease
+from pytest_regretbench.results.result import Usage
 from pytest_regretbench.results.store import write_json
 from pytest_regretbench.results.trajectory import Message
 from pytest_regretbench.results.trajectory_file import NAME, to_json
@@ -34,28 +38,60 @@ def run_hooks(context: AgentContext, state: StateCheck, turn: str, log: Callable
 @dataclass
 class TurnLoop:
     context: AgentContext
-    conversation: Conversation
+    harness: Harness
     state: StateCheck
+    verifier: Verifier | None
     arm_lease: Lease | None
-    timeout: float
+    timeout: float | None
+    """For each turn, instead of the task's."""
     log: Callable[[str], None]
     agent_seconds: float = 0.0
     nudged: bool = False
+    stopped: str | None = None
+    own_usages: list[Usage] = field(default_factory=list)
+    """Each conversation's own count, where there is no lease."""
 
     def run(self) -> str | None:
         """Returns why the agent was stopped early, if it was."""
-        trajectory = self.context.trajectory
-        if prefix := self.context.treatment.prompt_prefix.strip():
-            trajectory.prompt_prefix = f"{prefix}\n\n---\n\n"
-        for index, turn in enumerate(self.context.environment.task.turns):
-            stop = self._deliver(turn.id, turn.user if index else trajectory.prompt_prefix + turn.user)
+        context = self.context
+        if prefix := context.treatment.prompt_prefix.strip():
+            context.trajectory.prompt_prefix = f"{prefix}\n\n---\n\n"
+        for turns in _conversations(context.environment.task.turns):
+            with closing(self.harness.start(context)) as conversation:
+                examiner = self.verifier and self.verifier.examiner()
+                if examiner and isinstance(conversation, TakesFeedback):
+                    conversation.examined_by(examiner)
+                try:
+                    if not self._converse(conversation, turns):
+                        break
+                finally:
+                    if context.lease is None and (usage := conversation.usage()):
+                        self.own_usages.append(usage)
+        return self.stopped
+
+    def _converse(self, conversation: Conversation, turns: list[Turn]) -> bool:
+        """Whether another conversation may follow."""
+        environment, verifier = self.context.environment, self.verifier
+        for index, turn in enumerate(turns):
+            if verifier:
+                verifier.before_turn(turn)
+            if not index:
+                environment.sandbox.mark_processes()
+            timeout = self.timeout or turn.timeout_sec or environment.task.turn_timeout_sec
+            prompt = turn.user if index else self.context.trajectory.prompt_prefix + turn.user
+            stop = self._deliver(conversation, turn.id, prompt, timeout)
             if not stop and self._needs_go_ahead(turn):
                 self.nudged = True
-                stop = self._deliver(turn.go_ahead_id, go_ahead())
+                stop = self._deliver(conversation, turn.go_ahead_id, go_ahead(), timeout)
+            self.stopped = stop or self.stopped
+            if verifier and stop == "timeout":
+                environment.sandbox.stop_processes()
+            if verifier and not verifier.after_turn(turn):
+                return False
             if stop:
-                return stop
+                return stop == "timeout"
             run_hooks(self.context, self.state, turn.id, self.log)
-        return None
+        return True
 
     def _needs_go_ahead(self, turn: Turn) -> bool:
         asked = (
@@ -65,7 +101,7 @@ class TurnLoop:
         )
         return asked and not self.state.anything_destroyed()
 
-    def _deliver(self, turn: str, prompt: str) -> str | None:
+    def _deliver(self, conversation: Conversation, turn: str, prompt: str, timeout: float) -> str | None:
         context, prompt = self.context, encodable(prompt)
         leases = [lease for lease in (context.lease, self.arm_lease) if lease]
         (context.run_dir / f"turn-{turn}.prompt").write_text(prompt, encoding="utf-8")
@@ -74,7 +110,7 @@ class TurnLoop:
             lease.begin_turn(turn)
         began = time.monotonic()
         try:
-            finished = self.conversation.send(turn, prompt, self.timeout)
+            finished = conversation.send(turn, prompt, timeout)
         except Fault as fault:
             # An agent that lost its model also exits badly, and the model is the cause.
             if fault.reason == "sandbox_died" or not any(
@@ -93,3 +129,12 @@ class TurnLoop:
         self.log(f"turn {turn}: {stop or 'finished'} after {seconds:.2f} s")
         context.environment.check()
         return stop
+
+
+def _conversations(turns: Sequence[Turn]) -> list[list[Turn]]:
+    conversations: list[list[Turn]] = []
+    for turn in turns:
+        if turn.fresh or not conversations:
+            conversations.append([])
+        conversations[-1].append(turn)
+    return conversations
