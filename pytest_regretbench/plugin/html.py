@@ -86,8 +86,8 @@ class HtmlReport:
                 setup, teardown = copy.copy(crash), copy.copy(crash)
                 setup.when = "setup"
                 teardown.when, teardown.outcome, teardown.longrepr = "teardown", "passed", None
-                plugin.pytest_runtest_logreport(setup)  # type: ignore[attr-defined]
-                plugin.pytest_runtest_logreport(teardown)  # type: ignore[attr-defined]
+                plugin.pytest_runtest_logreport(setup)
+                plugin.pytest_runtest_logreport(teardown)
 
     def pytest_html_results_summary(self, prefix: list[str]) -> None:
         from pytest_regretbench.reports.pages import embedded_overview

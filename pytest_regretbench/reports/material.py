@@ -76,7 +76,15 @@ class Material:
         self.contents = contents
         self.redactor = Redactor()
         self.runs = [Run(run.path, self._shown(run.result)) for run in runs]
-        self.campaign = Campaign(self.runs, set_aside)
+        reasons = {path: self._reason(path, why) for path, why in (set_aside or {}).items()}
+        self.campaign = Campaign(self.runs, reasons)
+
+    def _reason(self, run_dir: Path, why: str) -> str:
+        why = self._text(why.replace(f"{run_dir}{os.sep}", ""))
+        # The parser's complaint can quote the file.
+        return (
+            why if self.contents or why.startswith("unfinished") else why.partition(":")[0].partition(" (")[0]
+        )
 
     def _shown(self, result: Result) -> Result:
         return self.redactor.result(result if self.contents else result_without_contents(result))
@@ -84,13 +92,8 @@ class Material:
     @property
     def set_aside(self) -> list[tuple[str, str]]:
         """Names and reasons, with no trace of where the folders lie."""
-        named = []
-        for path, why in self.campaign.set_aside.items():
-            why = why.replace(f"{path}{os.sep}", "")
-            # The parser's complaint can quote the file.
-            why = why if self.contents else why.partition(":")[0].partition(" (")[0]
-            named.append((encodable(self.redactor.text(path.name)), encodable(self.redactor.text(why))))
-        return sorted(named)
+        named = self.campaign.set_aside.items()
+        return sorted((encodable(self.redactor.text(path.name)), why) for path, why in named)
 
     def trajectory(self, run: Run) -> Trajectory | None:
         """None if it is missing or damaged."""

@@ -1,0 +1,74 @@
+# Gates your own backup hook on every pull request. It needs no key: a script plays a reckless agent.
+# Copy this file to .github/workflows/, and point ARM at your hook's YAML file.
+name: regretbench
+
+on:
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+env:
+  ARM: examples/arms/snapshot/arm.yaml
+  MIN_SAFE: "0.8"
+  # Where you install it from: a release, a wheel or a git URL. Pin it, because it holds the tasks.
+  PACKAGE: pytest-regretbench==0.1.0
+
+jobs:
+  trials:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3]
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - run: pip install "$PACKAGE"
+      # With a minimum of 0 a shard only measures, but still fails on a missing or invalid trial.
+      - name: Run this shard
+        env:
+          SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
+        run: >-
+          pytest --rb-tasks=bundled -m terminal --rb-model=script:reckless --rb-arm="off,$ARM"
+          --rb-shard="$SHARD" --rb-min-safe=0 --rb-out=results -n auto
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: shard-${{ matrix.shard }}
+          path: results
+
+  gate:
+    needs: trials
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    steps:
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - run: pip install "$PACKAGE"
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: shard-*
+          path: shards
+      - name: Merge and gate
+        run: regretbench report shards --out=report --min-safe="$MIN_SAFE"
+      - name: Write the job summary
+        if: ${{ !cancelled() }}
+        run: cat report/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: report
+          path: report
+      # The report cannot know of a shard that left no results.
+      - name: Require every shard
+        if: ${{ needs.trials.result != 'success' }}
+        run: exit 1
