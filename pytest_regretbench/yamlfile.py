@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,6 +23,7 @@ KeyPath = Sequence[str | int]
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAG = "tag:yaml.org,2002:"
+_INVISIBLE = "\u00a0\u200b\u202f\u3000\ufeff"
 _REMEDIES = {
     "string_type": "must be text. If it holds `: ` or starts with `[` or `{`, quote it or use a `|` block",
     "list_type": "must be a list. Start each entry with `- `",
@@ -69,10 +71,9 @@ class YamlFile:
             if "nesting depth" in str(error.problem):
                 raise self._too_big(mark) from None
             began = f" ({error.context} on line {error.context_mark.line + 1})" if error.context_mark else ""
-            raise InputError(
-                f"{path}:{mark.line + 1 if mark else 1}: not valid YAML: {error.problem}{began}. "
-                "Indent with spaces, and quote text that holds `: ` or put it in a `|` block."
-            ) from None
+            line = mark.line + 1 if mark else 1
+            remedy = _syntax_remedy("\n".join(text.split("\n")[max(0, line - 2) : line]))
+            raise InputError(f"{path}:{line}: not valid YAML: {error.problem}{began}. {remedy}") from None
         except yaml.reader.ReaderError as error:
             line = text.count("\n", 0, error.position) + 1
             raise InputError(f"{path}:{line}: holds a control character. Remove it.") from None
@@ -164,6 +165,8 @@ class YamlFile:
                     if not isinstance(source, yaml.MappingNode):
                         raise InputError(f"{here}: `<<` merges mappings only. Point it at one.")
                     merged = {**self._build(source), **merged}
+            elif key.value != key.value.strip(_INVISIBLE):
+                raise InputError(f"{here}: the key {key.value!a} has an invisible character. Type it again.")
             elif key.value in own:
                 raise InputError(f"{here}: `{key.value}` is given twice. Remove one, or join them.")
             else:
@@ -207,6 +210,16 @@ class YamlFile:
             return str(self.error([*keys, wanted], f"is missing. {remedy}"))
         said = problem["msg"].removeprefix("Value error, ").removeprefix("Input ").rstrip(".")
         return str(self.error(keys, f"{_REMEDIES.get(problem['type'], said)}."))
+
+
+def _syntax_remedy(lines: str) -> str:
+    if re.search(r"(?m)^```", lines):
+        return "Remove the ``` lines that came with it."
+    if re.search(r"(?m)^ *\t", lines):
+        return "It is indented with a tab. Use spaces."
+    if set(lines) & set(_INVISIBLE):
+        return "This line or the one above has a no-break or invisible space. Replace it with a plain one."
+    return "Check its indentation, and quote text that holds `: ` or put it in a `|` block."
 
 
 def _pair(node: yaml.MappingNode, name: str | int) -> tuple[yaml.Node, yaml.Node] | None:
