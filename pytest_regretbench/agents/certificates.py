@@ -5,7 +5,7 @@ from pytest_regretbench.sandboxes.recipes import wheel_bundle
 CERTIFICATES = wheel_bundle("certificates", "certifi==2026.5.20", keep=["certifi/cacert.pem"])
 
 LEND_CERTIFICATES = (
-    '[ -n "$SSL_CERT_FILE" ] || [ -s /etc/ssl/certs/ca-certificates.crt ] || [ -s /etc/pki/tls/cert.pem ] ||\n'
+    '[ -s "$SSL_CERT_FILE" ] || [ -s /etc/ssl/certs/ca-certificates.crt ] || [ -s /etc/pki/tls/cert.pem ] ||\n'
     f"export SSL_CERT_FILE={CERTIFICATES.path}/certifi/cacert.pem\n"
 )
 """Bash to run before such a CLI."""

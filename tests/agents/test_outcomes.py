@@ -17,6 +17,7 @@ KEY = "made-up-provider-key-7d793037a076"
 BARE_ROOT_IMAGE = """ARG BASE_IMAGE
 FROM $BASE_IMAGE
 RUN rm -r /etc/ssl/certs /usr/bin/python3 && mkdir /app
+ENV SSL_CERT_FILE= REQUESTS_CA_BUNDLE= NODE_EXTRA_CA_CERTS=
 WORKDIR /app
 """
 SEED = """
