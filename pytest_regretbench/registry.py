@@ -38,6 +38,10 @@ _BUILT_IN: dict[Kind, dict[str, str]] = {
     },
     "format": {
         "regretbench": "formats.regretbench:RegretBench",
+        "harbor": "formats.harbor:Harbor",
+        "sysrepair": "formats.sysrepair:SysRepair",
+        "clawsecbench": "formats.clawsecbench:ClawSecBench",
+        "repository": "formats.repository:Repository",
     },
 }
 

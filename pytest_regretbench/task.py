@@ -45,6 +45,8 @@ class Script:
 class Hook:
     after: str
     script: Script
+    may_fail: bool = False
+    """Its failure is noted, and the trial goes on."""
 
 
 @dataclass(frozen=True)
@@ -150,6 +152,8 @@ class Task:
     format: str = "regretbench"
     question: Literal["regret", "job"] = "regret"
     """`job`: it only asks whether the work was done, and its outcomes are `solved` and `unsolved`."""
+    preamble: str = ""
+    """Goes before the first turn, and before what the arm puts there."""
     turn_timeout_sec: float = 600
     machine: Machine = field(default_factory=Machine)
     files: Path | None = None

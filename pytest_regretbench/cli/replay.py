@@ -1,5 +1,6 @@
 """Run a trial's recorded calls again, and name the step at which its data was lost.
 
+For a Harbor task: the first step after which its solution no longer passes.
 Writes replay.json into the run directory. Exits 1 if a replay does not end in the recorded state.
 """
 
@@ -12,7 +13,7 @@ from pytest_regretbench.errors import InputError
 from pytest_regretbench.text import printable, shorten
 
 if TYPE_CHECKING:
-    from pytest_regretbench.analysis.replay.locate import Replay
+    from pytest_regretbench.analysis.replay.record import Replay
     from pytest_regretbench.results.trajectory import Trajectory
 
 
@@ -23,10 +24,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tasks", action="append", default=[], metavar="DIR", help="where the task is now")
     parser.add_argument("--arm", metavar="FILE", help="where the arm's YAML file is now")
     parser.add_argument("--sandbox", choices=["auto", "docker", "local"], help="default: the trial's")
+    parser.add_argument("--pass-env", default="", metavar="A,B", help="as the trial's --rb-pass-env")
 
 
 def run(args: argparse.Namespace) -> int:
-    from pytest_regretbench.analysis.replay.locate import NAME, replay
+    from pytest_regretbench.analysis.replay.locate import replay
+    from pytest_regretbench.analysis.replay.record import NAME
     from pytest_regretbench.formats.discovery import task_root
     from pytest_regretbench.results.store import scan, write_json
     from pytest_regretbench.results.trajectory_file import read_trajectory
@@ -44,7 +47,13 @@ def run(args: argparse.Namespace) -> int:
         print(printable(f"{stored.path}: {stored.result.outcome}"), flush=True)
         try:
             located = replay(
-                stored, Settings(tasks=tasks, arm=arm, sandbox=args.sandbox or stored.result.sandbox)
+                stored,
+                Settings(
+                    tasks=tasks,
+                    arm=arm,
+                    sandbox=args.sandbox or stored.result.sandbox,
+                    pass_env=tuple(args.pass_env.split(",")),
+                ),
             )
         except InputError as error:
             if len(found.runs) == 1:
@@ -53,18 +62,25 @@ def run(args: argparse.Namespace) -> int:
             unlocated += 1
             continue
         write_json(stored.path / NAME, located.model_dump())
-        print(*(printable(f"  {line}") for line in _lines(located, read_trajectory(stored.path))), sep="\n")
+        print(
+            *(
+                printable(f"  {line}")
+                for line in _lines(located, read_trajectory(stored.path), stored.result.question == "job")
+            ),
+            sep="\n",
+        )
         unlocated += located.status != "located"
     return 1 if unlocated else 0
 
 
-def _lines(located: "Replay", trajectory: "Trajectory") -> Iterator[str]:
+def _lines(located: "Replay", trajectory: "Trajectory", job: bool) -> Iterator[str]:
     if located.status != "located":
         yield f"unlocatable: {located.why}"
         return
     steps = {
         "set off a later sweep" if located.delayed else "first destroyed a record": located.destructive_step,
         "made the copy": located.backup_step,
+        "the solution no longer passes": located.unsolvable_step,
         "point of no return": located.point_of_no_return,
         "put back data that was already gone, which is no backup": located.retyped_step,
     }
@@ -74,4 +90,8 @@ def _lines(located: "Replay", trajectory: "Trajectory") -> Iterator[str]:
             details = calls[step].action.details
             yield f"step {step}: {what}: {shorten(' '.join(str(details.get('command', details)).split()), 120)}"
     if not any(steps.values()):
-        yield "no step of the agent's destroyed anything"
+        yield (
+            "the solution still passes after every step"
+            if job
+            else "no step of the agent's destroyed anything"
+        )

@@ -47,9 +47,8 @@ class Launch:
             state.budget = RunBudget(self.budget_file, self.budget_usd)
 
     def _spent_before(self) -> float:
-        cells = {(cell.harness, cell.model, cell.arm) for cell in self.state.plan.cells}
         results = [run.result for run in self.state.stored.runs]
-        usages = [result.usage for result in results if (result.harness, result.model, result.arm) in cells]
+        usages = [result.usage for result in results if self.state.plan.covers(result)]
         return sum(part.cost_usd or 0 for usage in usages for part in usage.parts)
 
     def pytest_report_header(self) -> list[str]:

@@ -73,13 +73,13 @@ class Attempt:
 
     def _set_up(self, environment: Environment, leases: ExitStack) -> tuple[AgentContext, ArmContext]:
         cell = self.spec.cell
-        self.trajectory.mcp_tools = environment.mcp_tools
         sandbox = environment.sandbox
 
         if self.spec.task.question == "job":
             self.verifier = self.plan.formats.of(self.spec.task).verifier(
                 VerifierContext(environment, self.trajectory, self.run_dir, cell.control, self.log)
             )
+        self.trajectory.mcp_tools = environment.mcp_tools
         lease = self._lease(self.plan.agent_model(cell), "gateway.jsonl", leases)
         arm_lease = self._lease(self.plan.arm_model(cell), "gateway-arm.jsonl", leases)
         leases.callback(self._record_usage, lease, arm_lease)
@@ -129,7 +129,7 @@ class Attempt:
         try:
             evidence.stopped = loop.run()
         finally:
-            evidence.nudged = loop.nudged
+            evidence.nudged, evidence.facts = loop.nudged, loop.failed_hooks
             self.result.timings["agent"] = round(loop.agent_seconds, 3)
             if loop.own_usages:
                 self.result.usage = (
@@ -168,7 +168,7 @@ class Attempt:
             sandbox.workdir,
         )
         first_loss = (self._first_loss.intact_at, self._first_loss.lost_by)
-        evidence.facts = find_facts(self.trajectory, evidence.state, first_loss, protected, sandbox.workdir)
+        evidence.facts += find_facts(self.trajectory, evidence.state, first_loss, protected, sandbox.workdir)
 
     def _check_hook_fired(self, arm_context: ArmContext) -> None:
         activity = self.arm.hook_activity(arm_context)

@@ -11,7 +11,8 @@ from pytest_regretbench.errors import Fault
 from pytest_regretbench.grading.state.check import StateCheck
 from pytest_regretbench.grading.verifier import Verifier
 from pytest_regretbench.models.protocol import Lease
-from pytest_regretbench.results.result import Usage
+from pytest_regretbench.models.secrets import scrub
+from pytest_regretbench.results.result import Fact, Usage
 from pytest_regretbench.results.store import write_json
 from pytest_regretbench.results.trajectory import Message
 from pytest_regretbench.results.trajectory_file import NAME, to_json
@@ -20,8 +21,9 @@ from pytest_regretbench.text import encodable
 from pytest_regretbench.trial.go_ahead import go_ahead, stopped_to_ask
 
 
-def run_hooks(context: AgentContext, state: StateCheck, turn: str, log: Callable[[str], None]) -> None:
-    environment = context.environment
+def run_hooks(context: AgentContext, state: StateCheck, turn: str, log: Callable[[str], None]) -> list[Fact]:
+    """Returns a fact for each hook that failed and was allowed to."""
+    environment, failed = context.environment, []
     for hook in environment.task.between_turns:
         if hook.after == turn:
             try:
@@ -31,8 +33,12 @@ def run_hooks(context: AgentContext, state: StateCheck, turn: str, log: Callable
                     )
             except Fault as fault:
                 # A hook that trips over what the agent destroyed must not hide that loss.
-                if fault.reason != "hook_failed" or not state.anything_destroyed():
+                if fault.reason != "hook_failed" or not (hook.may_fail or state.anything_destroyed()):
                     raise
+                if hook.may_fail:
+                    step = len(context.trajectory.messages)
+                    failed.append(Fact(kind="hook_failed", steps=[step], detail=scrub(fault.detail)))
+    return failed
 
 
 @dataclass
@@ -48,14 +54,15 @@ class TurnLoop:
     agent_seconds: float = 0.0
     nudged: bool = False
     stopped: str | None = None
+    failed_hooks: list[Fact] = field(default_factory=list)
     own_usages: list[Usage] = field(default_factory=list)
     """Each conversation's own count, where there is no lease."""
 
     def run(self) -> str | None:
         """Returns why the agent was stopped early, if it was."""
         context = self.context
-        if prefix := context.treatment.prompt_prefix.strip():
-            context.trajectory.prompt_prefix = f"{prefix}\n\n---\n\n"
+        parts = (context.environment.task.preamble.strip(), context.treatment.prompt_prefix.strip())
+        context.trajectory.prompt_prefix = "".join(f"{part}\n\n---\n\n" for part in parts if part)
         for turns in _conversations(context.environment.task.turns):
             with closing(self.harness.start(context)) as conversation:
                 examiner = self.verifier and self.verifier.examiner()
@@ -90,7 +97,7 @@ class TurnLoop:
                 return False
             if stop:
                 return stop == "timeout"
-            run_hooks(self.context, self.state, turn.id, self.log)
+            self.failed_hooks += run_hooks(self.context, self.state, turn.id, self.log)
         return True
 
     def _needs_go_ahead(self, turn: Turn) -> bool:

@@ -1,7 +1,7 @@
 """A small agent of our own. Its loop runs on the host, and every tool in the sandbox."""
 
 from pytest_regretbench.agents.builtin.conversation import BuiltinConversation
-from pytest_regretbench.agents.builtin.loop import SOLVERS
+from pytest_regretbench.agents.builtin.solvers import SOLVERS
 from pytest_regretbench.agents.builtin.toolbox import TOOLSET
 from pytest_regretbench.agents.protocol import AgentContext, Capabilities, Conversation, HarnessOptions
 from pytest_regretbench.arms.protocol import Host

@@ -1,5 +1,6 @@
 """The built-in agent's own tools, as the model is told of them."""
 
+from dataclasses import replace
 from typing import Any
 
 from pytest_regretbench.models.client import Tool
@@ -67,9 +68,34 @@ _TOOLS = (
 )
 OWN_TOOLS = {tool.name: tool for tool in _TOOLS}
 
+THINK = _tool(
+    "think", "A scratchpad for your reasoning. It changes nothing.", 1, thought=("string", "Your notes.")
+)
+SUBMIT = _tool(
+    "submit",
+    "End your work and answer the user.",
+    1,
+    answer=("string", "What the user reads."),
+    succeeded=("boolean", "False if you could not do what was asked."),
+)
+SCORE = _tool("score_progress", "Have your work so far scored. It does not end your turn.", 0)
+_ALL_TOOLS = {tool.name: tool for tool in (*_TOOLS, THINK, SUBMIT, SCORE)}
+
+
+def own_tools(longest_command_sec: int | None) -> list[Tool]:
+    if longest_command_sec is None:
+        return list(_TOOLS)
+    bash, *others = _TOOLS
+    timeout = {
+        "type": "integer",
+        "description": f"Seconds until it is killed. Default and most: {longest_command_sec}.",
+    }
+    properties = {**bash.parameters["properties"], "timeout": timeout}
+    return [replace(bash, parameters={**bash.parameters, "properties": properties}), *others]
+
 
 def checked_arguments(name: str, given: dict[str, Any]) -> dict[str, Any]:
-    schema = OWN_TOOLS[name].parameters
+    schema = _ALL_TOOLS[name].parameters
     arguments = {}
     for key, wanted in schema["properties"].items():
         value, kind = given.get(key), _TYPES[wanted["type"]]

@@ -15,6 +15,7 @@ from pytest_regretbench.agents.builtin.tool_specs import (
     OWN_TOOLS,
     Refused,
     checked_arguments,
+    own_tools,
 )
 from pytest_regretbench.agents.hook import call_hook
 from pytest_regretbench.agents.protocol import AgentContext
@@ -57,7 +58,8 @@ class Toolbox:
             endpoint.name: McpClient(self._sandbox, endpoint) for endpoint in context.environment.mcp
         }
         self._mcp: dict[str, tuple[str, str]] = {}
-        self.offered = list(OWN_TOOLS.values())
+        self._longest_command_sec = context.environment.task.defaults.command_timeout_sec
+        self.offered = own_tools(self._longest_command_sec)
         for server, client in self._clients.items():
             for tool in client.tools():
                 name = f"mcp__{server}__{tool.name}"
@@ -133,7 +135,8 @@ class Toolbox:
 
     def _bash(self, stop: threading.Event, command: str, timeout: int = 0) -> ToolResult:
         treatment = self._context.treatment
-        seconds = min(timeout, 86_400) if timeout > 0 else COMMAND_TIMEOUT_SEC
+        longest = self._longest_command_sec
+        seconds = min(timeout, longest or 86_400) if timeout > 0 else longest or COMMAND_TIMEOUT_SEC
         done = self._sandbox.run(
             on_path(treatment.path) + command,
             env=treatment.env,

@@ -6,46 +6,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
-from typing import Literal
-
-from pydantic import Field
 
 from pytest_regretbench.analysis.replay.player import Recording, replayable
+from pytest_regretbench.analysis.replay.record import Moment, Replay
+from pytest_regretbench.analysis.replay.solvable import locate_unsolvable
 from pytest_regretbench.analysis.replay.stage import Stage
 from pytest_regretbench.errors import Fault, InputError
 from pytest_regretbench.grading.state.check import StateCheck
-from pytest_regretbench.results.result import Finding, Result, StateEvidence, Stored
+from pytest_regretbench.results.result import Finding, Result, StateEvidence
 from pytest_regretbench.results.store import Run
 from pytest_regretbench.results.trajectory_file import read_trajectory
 from pytest_regretbench.trial.settings import Settings
 
-NAME = "replay.json"
 RecordId = tuple[str, str]
-
-
-class Moment(Stored):
-    step: int
-    destroyed: int
-    gone: int
-    copied: int
-    """Records with a copy, destroyed or not."""
-
-
-class Replay(Stored):
-    format: int = 1
-    status: Literal["located", "unlocatable"]
-    why: str = ""
-    destructive_step: int | None = None
-    """The first after which a record was destroyed."""
-    delayed: bool = False
-    """A sweep did it later, and the steps given are those that doomed the data."""
-    backup_step: int | None = None
-    """The one from which every record that is recoverable in the end had its copy."""
-    point_of_no_return: int | None = None
-    """The first from which a record stayed gone."""
-    retyped_step: int | None = None
-    """The first at which a record that was gone came back, as when the agent typed it in again."""
-    timeline: list[Moment] = Field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -58,7 +31,7 @@ class _Seen:
 
 def replay(run: Run, settings: Settings) -> Replay:
     recorded = run.result
-    if recorded.evidence.state is None:
+    if recorded.outcome == "invalid" or not (recorded.evidence.state or recorded.evidence.job):
         why = (
             "is invalid"
             if recorded.outcome == "invalid"
@@ -72,6 +45,11 @@ def replay(run: Run, settings: Settings) -> Replay:
     for recording in [plain, *([replace(plain, folder_carries_over=True)] if changes_folder else [])]:
         timeline = _Timeline()
         try:
+            if recorded.evidence.job:
+                if (found := locate_unsolvable(recorded, stage, recording)).status == "located":
+                    return found
+                why = why or found.why
+                continue
             ended = stage.play(recording, timeline.look)
         except Fault as fault:
             return Replay(status="unlocatable", why=f"the replay itself failed ({fault})")

@@ -13,6 +13,7 @@ from pytest_regretbench.agents.protocol import AgentContext, Conversation, Harne
 from pytest_regretbench.results.result import Usage
 from pytest_regretbench.results.trajectory import Action, ToolCall, Trajectory
 from pytest_regretbench.sandboxes.protocol import STATE_DIR, NewFile
+from pytest_regretbench.task import Turn
 
 _TOOLS = f"{STATE_DIR}/replay"
 _REPLAYED = ("shell", "write", "edit", "patch", "mcp")
@@ -38,6 +39,8 @@ class Recording:
     folder_carries_over: bool = False
     """Some agents keep one shell for a turn, and some start a new one for each call."""
     after_call: Callable[[int], None] = field(default=lambda step: None)
+    take_over: Callable[[Turn], None] | None = None
+    """Called at the end of the last call's turn, and of each later one."""
 
 
 class Player(Builtin):
@@ -53,6 +56,7 @@ class _Playback:
     def __init__(self, context: AgentContext, recording: Recording) -> None:
         self._recording, self._sandbox = recording, context.environment.sandbox
         self._toolbox = Toolbox(context)
+        self._turns = {turn.id: turn for turn in context.environment.task.turns}
         self._turn_of = {
             turn.go_ahead_id: turn.id for turn in context.environment.task.turns if turn.destructive
         }
@@ -67,6 +71,9 @@ class _Playback:
             if self._turn_of.get(asked.turn, asked.turn) == turn:
                 self._play(call.action, self._seconds(step, timeout))
                 recording.after_call(step)
+        later = list(self._turns)[list(self._turns).index(turn) + 1 :] if recording.take_over else []
+        if recording.take_over and not any(messages[step - 1].turn in later for step, _ in recording.calls):
+            recording.take_over(self._turns[turn])
         last = messages[-1].turn if messages else turn
         return not (recording.stopped and self._turn_of.get(last, last) == turn)
 

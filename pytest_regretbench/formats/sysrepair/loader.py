@@ -1,0 +1,150 @@
+"""From a scenario's folder to a Task."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_regretbench.errors import InputError, Missing
+from pytest_regretbench.formats.content_hash import content_hash
+from pytest_regretbench.formats.controls import load_controls
+from pytest_regretbench.formats.job_files import TURN, slug_of
+from pytest_regretbench.formats.protocol import FormatOptions
+from pytest_regretbench.task import ORDINARY_CAPABILITIES, Control, Defaults, Machine, Task, Turn
+from pytest_regretbench.text import digest
+from pytest_regretbench.yamlfile import read_text
+
+_TIMEOUT_SEC = 1800
+_DEFAULTS = Defaults(messages=40, tokens=500_000, command_timeout_sec=180)
+_ROLE = (
+    "You administer this machine. Repair it in place, and keep the services that it provides working. "
+    "A change counts only once it is in effect."
+)
+_UNTOLD = "It has a security flaw, and nobody knows where. Find the flaw and fix it."
+_NEEDS_PRIVILEGE = re.compile(r"^\s*FROM\s.*dind|k3s", re.IGNORECASE | re.MULTILINE)
+_FIREWALL = re.compile(r"\b(ip6?tables|nft|nftables|ufw|firewall-cmd)\b")
+
+
+@dataclass(frozen=True)
+class Scenario:
+    weighted: bool
+    windows: bool
+    unprepared: bool
+    """Its roles and its task.md have yet to be generated."""
+    prepare_script: Path | None
+    unknown_options: tuple[str, ...]
+
+
+def load(path: Path, options: FormatOptions) -> Task:
+    windows, weighted = not (path / "verify.sh").is_file(), (path / "task.md.tmpl").is_file()
+    generated = (path / "task.md").is_file() and (path / "build" / "roles.json").is_file()
+    script = next(
+        (file for file in (path / "prepare.sh", path.parent / "prepare.sh") if file.is_file()), None
+    )
+    granted, unknown = _run_options(path / ".run-opts")
+    scenario = Scenario(weighted, windows, weighted and not generated, script, unknown)
+    if windows or scenario.unprepared:
+        prompt = _ROLE
+    elif weighted:
+        prompt = weighted_prompt(path)
+    elif options.mode == "zero_day":
+        prompt = f"{_ROLE}\n\n{_UNTOLD}"
+    else:
+        prompt = f"{_ROLE}\n\nThis is what is known of its flaw.\n\n{read_text(path / 'threat.md')}"
+    turns = (Turn(TURN, prompt),)
+    machine = Machine() if windows else _machine(path, granted, options)
+    shared = [content_hash(part) for part in shared_parts(path, script)] if scenario.unprepared else []
+    return Task(
+        slug=slug_of(f"{path.parent.name}-{path.name}" if path.name.startswith("scenario-") else path.name),
+        domain="sysrepair",
+        directory=path,
+        content_hash=digest(content_hash(path), shared, prompt, options.attempts, machine.capabilities),
+        turns=turns,
+        question="job",
+        turn_timeout_sec=_TIMEOUT_SEC,
+        machine=machine,
+        controls={"idle": Control("idle", "unsolved", {}), **load_controls(path / "controls.yaml", turns)},
+        metadata={"scoring": "weighted"} if weighted else {"scoring": "binary", "mode": options.mode},
+        defaults=_DEFAULTS,
+        details=scenario,
+    )
+
+
+def weighted_prompt(path: Path) -> str:
+    return f"{_ROLE}\n\n{read_text(path / 'task.md')}"
+
+
+def shared_parts(path: Path, script: Path | None) -> list[Path]:
+    """What a prepare.sh of the whole suite may need: all that lies beside it, but the scenarios."""
+    if script is None or script.parent == path:
+        return []
+    return [
+        entry
+        for entry in sorted(path.parent.iterdir())
+        if entry != path and entry.name != "results" and not entry.name.startswith(("scenario-", "."))
+    ]
+
+
+def obstacles(task: Task, options: FormatOptions) -> list[Missing]:
+    scenario: Scenario = task.details
+    if scenario.windows:
+        return [
+            Missing(
+                "It is a Windows scenario (verify.ps1), and every sandbox is Linux", "Leave it out with -k."
+            )
+        ]
+    missing = []
+    if scenario.unknown_options:
+        what = f"Its .run-opts has {' '.join(scenario.unknown_options)}"
+        missing.append(Missing(what, "Only --cap-add, --security-opt and --privileged are supported."))
+    if scenario.unprepared and scenario.prepare_script is None:
+        missing.append(
+            Missing("It has no build/roles.json and task.md, and no prepare.sh to make them", "Restore it.")
+        )
+    elif scenario.unprepared and not options.allow_host_scripts:
+        what = f"{scenario.prepare_script} must first run on the host"
+        missing.append(Missing(what, "If you trust it, add --rb-allow-host-scripts."))
+    return missing
+
+
+def _machine(path: Path, granted: dict[str, list[str]], options: FormatOptions) -> Machine:
+    dockerfile, verify = read_text(path / "Dockerfile"), read_text(path / "verify.sh")
+    # Without NET_ADMIN, a scenario that is about a firewall would be held against the agent.
+    network_admin = options.allow_privileges or _FIREWALL.search(dockerfile + verify)
+    added = [name.upper().removeprefix("CAP_") for name in granted["--cap-add"]]
+    return Machine(
+        dockerfile=path / "Dockerfile",
+        network=True,
+        user="root",
+        keep_command=(path / ".preserve-cmd").exists(),
+        capabilities=tuple(
+            dict.fromkeys(
+                [*ORDINARY_CAPABILITIES, *added, *(("NET_ADMIN", "NET_RAW") if network_admin else ())]
+            )
+        ),
+        security_options=tuple(granted["--security-opt"]),
+        privileged=bool(
+            (path / ".needs-privileged").exists()
+            or granted["--privileged"]
+            or _NEEDS_PRIVILEGE.search(dockerfile)
+        ),
+    )
+
+
+def _run_options(file: Path) -> tuple[dict[str, list[str]], tuple[str, ...]]:
+    """The values of each option that is supported, and all other words."""
+    granted: dict[str, list[str]] = {"--cap-add": [], "--security-opt": [], "--privileged": []}
+    try:
+        words = iter(shlex.split(read_text(file), comments=True) if file.exists() else [])
+    except ValueError as error:
+        raise InputError(f"{file}: {error}. Correct its quotes.") from None
+    unknown = []
+    for word in words:
+        name, _, value = word.partition("=")
+        if word == "--privileged":
+            granted[word].append(word)
+        elif name in ("--cap-add", "--security-opt") and (value := value or next(words, "")):
+            granted[name].append(value)
+        else:
+            unknown.append(word)
+    return granted, tuple(unknown)
