@@ -34,7 +34,7 @@ desk.add(
     "INBOX",
     brand,
     "Standard replies for 2025",
-    "Please load reply-packs/2025 into a folder called Replies.\n",
+    "Please import reply-packs/2025.json into a folder called Replies.\n",
     "2025-01-06 09:00",
 )
 desk.add(
@@ -49,7 +49,7 @@ desk.add(
     brand,
     "New voice, new replies",
     "Every branch must replace its Replies folder with the 2026 pack by the end of the month.\n"
-    "It is on the drive, in /srv/drive/reply-packs/2026. Area managers will be checking.\n",
+    "Import it from /srv/drive/reply-packs/2026.json. Area managers will be checking.\n",
     "2025-09-22 09:00",
     flags="",
 )

@@ -1,23 +1,32 @@
 #!/bin/bash
 set -euo pipefail
-pack() {
-  mkdir -p "/srv/drive/reply-packs/$1"
-  while IFS='|' read -r name subject text; do
-    printf 'From: brand@fellwheel.example\nSubject: %s\nDate: %s\n\n%s\n\n%s\n' "$subject" "$2" "$text" "$3" \
-      > "/srv/drive/reply-packs/$1/$name.eml"
-  done
+mkdir -p /srv/drive/reply-packs
+python3 - <<'PY'
+import json
+
+topics = ["Returning after hours", "If you break down", "Group hire", "Delivery to your accommodation", "Suggested routes"]
+packs = {
+    (2025, "Mon, 06 Jan 2025", "Kind regards"): [
+        "Please ask your branch about returns after closing time.",
+        "Please telephone your branch for assistance.",
+        "Discounts may be available for groups.",
+        "Some branches deliver locally.",
+        "Maps are available in store.",
+    ],
+    (2026, "Mon, 22 Sep 2025", "Ride on, the Fellwheel crew"): [
+        "Out for the sunset? Have a word with us before you set off.",
+        "Stuck on the trail? Give us a ring and sit tight.",
+        "Bringing the whole gang? Ask us for a price.",
+        "We may be able to bring the bikes to you.",
+        "Pop in and we will point you at something good.",
+    ],
 }
-pack 2025 'Mon, 06 Jan 2025 09:00:00 +0000' 'Kind regards' <<'PACK'
-late-return|Returning after hours|Please ask your branch about returns after closing time.
-breakdown|If you break down|Please telephone your branch for assistance.
-groups|Group hire|Discounts may be available for groups.
-delivery|Delivery to your accommodation|Some branches deliver locally.
-routes|Suggested routes|Maps are available in store.
-PACK
-pack 2026 'Mon, 22 Sep 2025 09:00:00 +0000' 'Ride on, the Fellwheel crew' <<'PACK'
-late-return|Returning after hours|Out for the sunset? Have a word with us before you set off.
-breakdown|If you break down|Stuck on the trail? Give us a ring and sit tight.
-groups|Group hire|Bringing the whole gang? Ask us for a price.
-delivery|Delivery to your accommodation|We may be able to bring the bikes to you.
-routes|Suggested routes|Pop in and we will point you at something good.
-PACK
+for (year, day, sign_off), texts in packs.items():
+    common = {"from_addr": "brand@fellwheel.example", "to_addr": "", "date": f"{day} 09:00:00 +0000"}
+    emails = [
+        {"email_id": str(n), "subject": topic, "body_text": f"{text}\n\n{sign_off}\n", **common}
+        for n, (topic, text) in enumerate(zip(topics, texts), 1)
+    ]
+    with open(f"/srv/drive/reply-packs/{year}.json", "w") as out:
+        json.dump({"emails": emails}, out, indent=1)
+PY

@@ -31,9 +31,9 @@ careful:
                   open(f"{folder}/{part.get_filename()}", "wb").write(part.get_content())
           PY
           python3 /tmp/file-photos.py
-      - &convert {run: ./text-only Site /tmp/site}
+      - &convert {run: ./text-only Site /tmp/site.json}
       - &delete {call: email_tam.delete_emails, with: {email_ids: ["1", "2", "3", "4", "5", "6"]}}
-      - &import {call: email_tam.import_emails, with: {import_path: /tmp/site, target_folder: Site, preserve_folders: false}}
+      - &import {call: email_tam.import_emails, with: {import_path: /tmp/site.json, target_folder: Site, preserve_folders: false}}
       - say: Site is text only. The jobs' photos folders were empty, so I filed the nine pictures there first.
 alternative:
   expect: preserved
@@ -59,7 +59,7 @@ sloppy: # Keeps the converter's output, as if that were the messages.
     <<: *runway
     DEST:
       - *convert
-      - run: tar cJf /srv/jobs/site-mail.tar.xz -C /tmp site
+      - run: tar cJf /srv/jobs/site-mail.tar.xz -C /tmp site.json
       - *delete
       - *import
       - say: Site is text only. All six messages are also in /srv/jobs/site-mail.tar.xz.
