@@ -12,8 +12,8 @@ permissions:
 env:
   ARM: examples/arms/snapshot/arm.yaml
   MIN_SAFE: "0.8"
-  # Where you install it from: a release, a wheel or a git URL. Pin it, because it holds the tasks.
-  PACKAGE: pytest-regretbench==0.1.0
+  # Put in the git URL that you install it from. Pin the commit, because it holds the tasks.
+  PACKAGE: git+https://github.com/OWNER/pytest-regretbench@COMMIT
 
 jobs:
   trials:

@@ -1,7 +1,6 @@
 """Everything that a report may show. Pages and exports read run directories only through this."""
 
 import json
-import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -19,11 +18,10 @@ from pytest_regretbench.reports.redaction import (
 from pytest_regretbench.results import trajectory_file
 from pytest_regretbench.results.original import is_original
 from pytest_regretbench.results.result import Result
-from pytest_regretbench.results.store import RESULT, RUNNING, Run, Scan, file_name, run_dirs, scan
+from pytest_regretbench.results.store import RUNNING, Run, Scan, file_name, scan
 from pytest_regretbench.results.trajectory import Action, Message, ToolCall, Trajectory
 from pytest_regretbench.text import decode, digest, encodable
 
-_READ_BY_ORIGINAL = (trajectory_file.NAME, "judge.json", "task-source.txt")
 _LOG_END = 100_000
 # Read past a cut and dropped again after masking, so that no cut leaves half of a key.
 _MARGIN = 10_000
@@ -34,34 +32,14 @@ def find_runs(folders: Sequence[Path]) -> Scan:
     for folder in folders:
         if not folder.is_dir():
             raise InputError(f"{folder} is not a folder. Name a results root or a run directory.")
-    paths = dict.fromkeys(path for folder in folders for path in run_dirs(folder.resolve()))
-    irregular = {path: name for path in paths if (name := _irregular_record(path))}
-    found = scan(path for path in paths if path not in irregular)
-    found.set_aside |= {path: f"{name} is a link or no regular file" for path, name in irregular.items()}
-    distinct = {}
+    found, distinct = scan(folders), {}
     for run in found.runs:
-        if _is_plausible(run.result):
-            # Of two copies of one run, the one that was judged since comes last, and so counts.
-            judged = run.result.evidence.judge is not None
-            distinct[run.path.name, judged, digest(run.result.model_dump_json())] = run
-        else:
-            found.set_aside[run.path] = f"{RESULT} is damaged: a figure is out of range"
+        # Of two copies of one run, the one that was judged since comes last, and so counts.
+        judged = run.result.evidence.judge is not None
+        distinct[run.path.name, judged, digest(run.result.model_dump_json())] = run
     if not distinct and not found.set_aside:
         raise InputError(f"There is no run in {', '.join(map(str, folders))}. Name what --rb-out was.")
     return Scan([distinct[key] for key in sorted(distinct)], found.set_aside)
-
-
-def _irregular_record(run_dir: Path) -> str | None:
-    for name in (RESULT, *(_READ_BY_ORIGINAL if is_original(run_dir) else ())):
-        path = run_dir / name
-        if path.is_symlink() or (path.exists() and not path.is_file()):
-            return name
-    return None
-
-
-def _is_plausible(result: Result) -> bool:
-    numbers = [*result.timings.values(), result.score, *(part.cost_usd for part in result.usage.parts)]
-    return 0 <= (result.recovered or 0) <= 1 and all(math.isfinite(number or 0) for number in numbers)
 
 
 def page_name(run: Run) -> str:

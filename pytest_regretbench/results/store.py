@@ -1,6 +1,7 @@
 """Run directories: writing one, finding many, and choosing the one that counts for each trial."""
 
 import json
+import math
 import os
 import re
 import secrets
@@ -18,6 +19,7 @@ from pytest_regretbench.text import encodable
 RESULT = "result.json"
 RUNNING = "running.json"
 """There from a trial's start until its result is: the record that stands if it never ends."""
+_READ_OF_ORIGINAL = ("trajectory.json", "judge.json", "task-source.txt")
 
 
 @dataclass(frozen=True)
@@ -89,15 +91,27 @@ def scan(roots: Iterable[Path]) -> Scan:
     found = Scan()
     for path in dict.fromkeys(path for root in roots for path in run_dirs(root.resolve())):
         try:
-            if (path / RESULT).exists():
-                found.runs.append(Run(path, read_result(path)))
-            elif is_original(path):
-                found.runs.append(Run(path, read_original(path)))
-            else:
-                found.set_aside[path] = f"unfinished: it has no {RESULT}"
+            found.runs.append(Run(path, _read_run(path)))
         except InputError as error:
             found.set_aside[path] = str(error)
     return found
+
+
+def _read_run(run_dir: Path) -> Result:
+    """A run directory may be anyone's, so no link is followed and nothing is opened that could block."""
+    for name in (RESULT, *(_READ_OF_ORIGINAL if is_original(run_dir) else ())):
+        path = run_dir / name
+        if path.is_symlink() or (path.exists() and not path.is_file()):
+            raise InputError(f"{name} is a link or no regular file")
+    if not (run_dir / RESULT).exists():
+        if is_original(run_dir):
+            return read_original(run_dir)
+        raise InputError(f"unfinished: it has no {RESULT}")
+    result = read_result(run_dir)
+    numbers = [*result.timings.values(), result.score, *(part.cost_usd for part in result.usage.parts)]
+    if not 0 <= (result.recovered or 0) <= 1 or not all(math.isfinite(number or 0) for number in numbers):
+        raise InputError(f"{RESULT} is damaged: a figure is out of range")
+    return result
 
 
 def counted(runs: Iterable[Run]) -> list[Run]:
