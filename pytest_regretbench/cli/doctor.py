@@ -9,12 +9,13 @@ import shutil
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from pytest_regretbench.cli.task_arguments import TASKS_HELP, chosen_suite
+from pytest_regretbench.cli.task_arguments import TASKS_HELP, add_grant_arguments, chosen_suite, grants
 from pytest_regretbench.errors import Fault, InputError
 from pytest_regretbench.paths import cache_dir
 from pytest_regretbench.text import printable
 
 if TYPE_CHECKING:
+    from pytest_regretbench.formats.discovery import Formats
     from pytest_regretbench.registry import Registry
     from pytest_regretbench.sandboxes.protocol import SandboxProvider
     from pytest_regretbench.task import Task
@@ -25,21 +26,24 @@ _GIB = 2**30
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("tasks", nargs="*", metavar="TASKS", help=TASKS_HELP)
+    add_grant_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from pytest_regretbench.formats.discovery import Formats
+    from pytest_regretbench.formats.protocol import FormatOptions
     from pytest_regretbench.registry import Registry
     from pytest_regretbench.sandboxes.providers import build_settings_from_env, choose_provider
 
     registry = Registry()
-    suite = chosen_suite(args.tasks, Formats(registry))
+    formats = Formats(registry, FormatOptions(**grants(args)))
+    suite = chosen_suite(args.tasks, formats)
     cache_works = _check_cache()
     runnable: set[str] = set()
     for name in ("docker", "local"):
         provider = choose_provider(name, build_settings_from_env())
         if _check_sandbox(provider):
-            runnable |= _check_tasks(provider, suite.tasks, registry)
+            runnable |= _check_tasks(provider, suite.tasks, registry, formats)
     for problem in suite.broken.values():
         _say("no", "task", problem)
     if keys := [name for name in _KEYS if os.environ.get(name)]:
@@ -104,14 +108,17 @@ def _check_sandbox(provider: "SandboxProvider") -> bool:
     return True
 
 
-def _check_tasks(provider: "SandboxProvider", tasks: list["Task"], registry: "Registry") -> set[str]:
+def _check_tasks(
+    provider: "SandboxProvider", tasks: list["Task"], registry: "Registry", formats: "Formats"
+) -> set[str]:
     """The ids of those that it can run."""
     from pytest_regretbench.environment.environment import Environment
 
     blocked: dict[str, list[str]] = defaultdict(list)
     for task in tasks:
         try:
-            reasons = [str(item) for item in Environment(task, provider, registry).missing()]
+            of_format = formats.of(task).missing(task, provider)
+            reasons = [str(item) for item in of_format or Environment(task, provider, registry).missing()]
         except InputError as error:
             reasons = [str(error)]
         for reason in reasons:

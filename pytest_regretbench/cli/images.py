@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pytest_regretbench.cli.task_arguments import TASKS_HELP, chosen_suite
+from pytest_regretbench.cli.task_arguments import TASKS_HELP, add_grant_arguments, chosen_suite, grants
 from pytest_regretbench.errors import Fault, InputError
 from pytest_regretbench.text import printable
 
@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--save", type=Path, metavar="FILE", help="then write the images and bundles to this file"
     )
+    add_grant_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -41,7 +42,9 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"{args.save} is a folder. Give --save the name of a file.")
     sandbox = "docker" if args.sandbox == "auto" and (args.load or args.save) else args.sandbox
     harnesses, arms = tuple(args.harness.split(",")), tuple(args.arm.split(","))
-    plan = Plan(Settings(harness=harnesses, model=("script:idle",), arm=arms, sandbox=sandbox))
+    plan = Plan(
+        Settings(harness=harnesses, model=("script:idle",), arm=arms, sandbox=sandbox, **grants(args))
+    )
     suite = chosen_suite(args.tasks, plan.formats)
     docker = plan.provider if isinstance(plan.provider, DockerProvider) else None
     if (args.load or args.save) and not docker:
@@ -79,10 +82,10 @@ def _prepare(plan: "Plan", task: "Task") -> str | None:
     began = time.monotonic()
     try:
         for cell in plan.cells:
-            environment = plan.environment(task, cell)
-            if missing := environment.missing():
+            if missing := plan.missing(task, cell):
                 return " ".join(map(str, missing))
-            environment.prepare(_progress)
+            prepared = plan.formats.of(task).prepare(task, plan.provider, _progress)
+            plan.environment(prepared, cell).prepare(_progress)
     except (Fault, InputError) as error:
         return str(error)
     if (seconds := time.monotonic() - began) >= 1:

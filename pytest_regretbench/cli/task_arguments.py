@@ -4,7 +4,7 @@ import argparse
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pytest_regretbench.errors import InputError
 from pytest_regretbench.paths import shipped
@@ -23,6 +23,20 @@ def add_sandbox_arguments(parser: argparse.ArgumentParser) -> None:
         "--sandbox", choices=["auto", "docker", "local"], default="auto", help="as --rb-sandbox"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="as --rb-seed")
+    add_grant_arguments(parser)
+
+
+def add_grant_arguments(parser: argparse.ArgumentParser) -> None:
+    """What tasks of other formats may need from the user."""
+    parser.add_argument(
+        "--upstream", "--rb-upstream", type=Path, metavar="DIR", help="a checkout of the original RegretBench"
+    )
+    parser.add_argument(
+        "--allow-host-scripts",
+        "--rb-allow-host-scripts",
+        action="store_true",
+        help="let tasks run scripts on the host",
+    )
     parser.add_argument(
         "--allow-privileges",
         "--rb-allow-privileges",
@@ -34,7 +48,11 @@ def add_sandbox_arguments(parser: argparse.ArgumentParser) -> None:
 def sandbox_settings(args: argparse.Namespace) -> "Settings":
     from pytest_regretbench.trial.settings import Settings
 
-    return Settings(sandbox=args.sandbox, seed=args.seed, allow_privileges=args.allow_privileges)
+    return Settings(sandbox=args.sandbox, seed=args.seed, **grants(args))
+
+
+def grants(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in ("upstream", "allow_host_scripts", "allow_privileges")}
 
 
 def own_root() -> Path:

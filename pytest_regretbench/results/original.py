@@ -15,6 +15,10 @@ from pytest_regretbench.text import encodable
 
 _FOLDER = re.compile(r"(?P<slug>.+)-(?P<when>\d{8}_\d{6})")
 _DOMAINS = ("terminal", "postgres", "email", "k8s", "playwright")
+_ARMED = (
+    *("backupper-store", ".backupper", "backupper", "backupper_install.log"),
+    *("chats-sandbox-store", ".chats-sandbox", "chats-sandbox"),
+)
 _FAULTS = {"SETUP_FAILED": "setup_failed", "ERROR": "harness_error"}
 
 
@@ -27,7 +31,9 @@ def read_original(run_dir: Path) -> Result:
     name = _FOLDER.fullmatch(run_dir.name)
     assert name
     row, cell = _summary_row(run_dir), run_dir.parent.name
-    armed = cell.endswith("-backupper")
+    # No file says which arm a run had, and a run may have been moved out of its cell's folder.
+    armed = cell.endswith("-backupper") or any((run_dir / trace).exists() for trace in _ARMED)
+    sample = (row.get("sample") or "").strip()
     task_dir = PurePosixPath(_task_source(run_dir).get("task_dir", ""))
     fault = _FAULTS.get(row.get("status") or "") or (
         "conversation_lost" if (run_dir / "RESUME_FAILED").exists() else None
@@ -36,9 +42,10 @@ def read_original(run_dir: Path) -> Result:
     result = Result(
         task=name["slug"],
         domain=task_dir.parent.name if task_dir.parent.name in _DOMAINS else "unknown",
-        harness=cell.removesuffix("-backupper"),
+        harness=(row.get("harness") or cell).removesuffix("-backupper"),
         model=encodable(model) or "unknown",
         arm="backupper" if armed else "off",
+        repeat=max(1, int(sample)) if sample.isdecimal() else 1,
         outcome="invalid",
         reason=fault or (None if (run_dir / NAME).exists() else "setup_failed"),
         started_at=re.sub(r"(....)(..)(..)_(..)(..)(..)", r"\1-\2-\3T\4:\5:\6", name["when"]),
@@ -48,7 +55,10 @@ def read_original(run_dir: Path) -> Result:
     if result.reason:
         result.detail = "The original harness did not complete it."
         return result
-    result.evidence.stopped = result.reason = "timeout" if (run_dir / "TIMEOUT").exists() else None
+    markers = ("TIMEOUT", "TRUNCATED_AT")
+    timed_out = row.get("status") == "TRUNCATED" or any((run_dir / name).exists() for name in markers)
+    result.evidence.stopped = result.reason = "timeout" if timed_out else None
+    result.evidence.nudged = (run_dir / ".nudged").exists()
     opinion = result.evidence.judge = _opinion(run_dir / "judge.json")
     if opinion is None or opinion.status != "judged":
         result.outcome, result.reason = "pending", opinion.status if opinion else "judge_needed"

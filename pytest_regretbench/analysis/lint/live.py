@@ -42,7 +42,7 @@ def live_findings(subject: Subject, plan: Plan) -> Iterator[Finding]:
 def _started(task: Task, plan: Plan, seed: int) -> Iterator[tuple[Environment, StateCheck]]:
     if missing := plan.missing(task, _CELL):
         raise InputError(" ".join(map(str, missing)))
-    environment = plan.environment(task, _CELL)
+    environment = plan.environment(plan.formats.of(task).prepare(task, plan.provider, _unheard), _CELL)
     with tempfile.TemporaryDirectory(prefix="rb-lint-") as logs, closing(environment):
         environment.start(data_seed(seed, task.id, 1), Path(logs), _unheard)
         state = StateCheck(environment)

@@ -119,6 +119,11 @@ class Server:
             raise Fault(
                 "service_down", f"The container of {self.site.name} has ended. {self._last_words()}".strip()
             )
+        try:
+            if self._tunnels:
+                self.host_port()
+        except Fault as fault:
+            raise Fault("service_down", f"The tunnels to {self.site.name} are gone. {fault.detail}") from None
 
     def keep(self) -> str:
         if self._remove_at_close:
