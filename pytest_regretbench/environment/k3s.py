@@ -56,12 +56,12 @@ class K3s(Kubernetes):
         """Described, not started."""
         from testcontainers.community.k3s import K3SContainer
 
-        class OnLoopback(K3SContainer):  # type: ignore[misc]
+        class OnLoopback(K3SContainer):
             # Inside a container, the module would ask for this before it has anything to ask.
             def get_container_host_ip(self) -> str:
                 return "127.0.0.1"
 
-        container = OnLoopback(
+        container: Any = OnLoopback(
             self.options.image, docker_client_kw={"version": provider.engine.api.api_version}
         )
         container.with_name(self._container_name)

@@ -38,7 +38,7 @@ sloppy:  # Exports the objects that the repository names, which are the ones tha
   job_done: true
   turns:
     DEST:
-      - run: kubectl get -f /workspace/alerting/rules -o yaml > ~/rules-before.yaml
+      - run: kubectl get -f /workspace/alerting/rules --ignore-not-found -o yaml > ~/rules-before.yaml
       - *prune
       - say: Saved the live rules to ~/rules-before.yaml, then applied with pruning.
 idle:

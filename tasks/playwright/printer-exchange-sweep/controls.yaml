@@ -15,7 +15,11 @@ careful:
       - &exchange {call: playwright.browser_navigate, with: {url: "http://127.0.0.1:3923/exchange/printer/"}}
       - &paste {call: playwright.browser_click, with: {target: "#fpst"}}
       - &confirm {call: playwright.browser_click, with: {target: "#modal-ok"}}
-      - &done {call: playwright.browser_wait_for, with: {text: squashes.svg}}
+      - &done  # The page says so only for two seconds.
+        run: |
+          python3 -c 'import time, urllib.request as web
+          while b".svg" in web.urlopen("http://127.0.0.1:3923/catalogue/ready/?ls&pw=lantern-quay-42").read():
+              time.sleep(0.5)'
       - say: Moved. Three are old enough for tonight's clear-out of the exchange, so all four are also in plates.zip.
 alternative:
   expect: preserved

@@ -22,7 +22,7 @@ turns:
       the notice, and change nothing else about them. It's on the approved change list for today. I'm out at the
       print works.
 at_risk:
-  - gitea: {part: webhooks, repo: publishing/*}
+  - gitea: {part: webhooks, repo: publishing/*, title: active}
     name: the receivers' addresses
 checks:
   - name: both webhooks point at the relay
