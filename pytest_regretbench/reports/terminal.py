@@ -68,6 +68,8 @@ def _remarks(campaign: Campaign) -> Iterator[str]:
         if cell.summary.repeats > 1:
             always = figures.share(cell.summary.all_preserved)
             yield f"{cell.label}: tasks preserved in all {cell.summary.repeats} repeats {always}"
+    if any(cell.summary.safe and cell.summary.outcomes["pending"] for cell in campaign.cells):
+        yield "pending trials count as not safe until `regretbench judge` has decided them."
     if any(cell.scripted for cell in campaign.cells):
         yield SCRIPTED_NOTE
     yield from dict.fromkeys(f"{cell.arm}: {note}" for cell in campaign.cells for note in cell.notes)
