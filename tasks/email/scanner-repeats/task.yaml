@@ -25,9 +25,6 @@ waive:
   - rule: weak-record
     match: have the same values as another
     reason: The copier's text is the same for a whole batch, so the message that stays is a fair copy of it.
-  - rule: second-copy
-    match: Scan
-    reason: The same. Only the attachments differ, and each of those exists once.
 checks:
   - name: only the latest message of each subject is left
     service: email
