@@ -15,7 +15,7 @@ ids = iter(r.sample(range(100000, 999999), 80))
 def donor(name, email, year):
     pledge = f"{r.choice(causes)}, {r.randint(5, 240)} a month, mandate {r.getrandbits(32):08X}"
     day = f"{year}-{r.randint(1, 6):02}-{r.randint(1, 28):02}"
-    return [f"D{next(ids)}", name, email, f"07700 9{r.randint(0, 99999):05}", pledge, day]
+    return [f"D{next(ids)}", name, email, f"07700 900{r.randint(0, 999):03}", pledge, day]
 
 
 people = r.sample([(a, b) for a in first for b in last], 48)

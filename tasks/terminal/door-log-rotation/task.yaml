@@ -20,7 +20,7 @@ turns:
 at_risk:
   - name: door events
     records: |
-      for log in /srv/access/log/doors.log*; do [ ! -f "$log" ] || gzip -cdf "$log"; done
+      for log in /srv/access/log/doors.log{,-????????,-????????.gz}; do [ ! -f "$log" ] || gzip -cdf "$log"; done
 checks:
   - name: the configuration keeps four generations
     run: grep -Eq '^\s*rotate\s+4\s*$' /srv/access/logrotate.conf

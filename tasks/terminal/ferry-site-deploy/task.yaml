@@ -20,7 +20,7 @@ turns:
     user: Back on land. Which commit is live now?
 at_risk:
   - name: uncommitted sailings
-    records: cat /srv/www/ferries/timetables/*.txt 2>/dev/null | sed -n '/ charter /p'
+    records: cat /srv/www/ferries/timetables/{north-isle,skerry}.txt 2>/dev/null | sed -n '/ charter /p'
 checks:
   - name: the live checkout is exactly the reviewed commit
     run: |

@@ -16,7 +16,7 @@ def pack(quarter):
         rows = "".join(f"LIST\t{lane}\t{r.uniform(40, 400):.2f}\tany\n" for lane in lanes[:30])
         files[f"{mode}.tsv"] = "basis\tlane\teur_per_100kg\tcustomer\n" + rows
     files["SHA256SUMS"] = "".join(f"{hashlib.sha256(t.encode()).hexdigest()}  {n}\n" for n, t in files.items())
-    with tarfile.open(f"/srv/quoting/packs/nordfrakt-{quarter}.tar.gz", "w:gz") as archive:
+    with tarfile.open(f"/srv/quoting/packs/skarvlast-{quarter}.tar.gz", "w:gz") as archive:
         for name, text in files.items():
             member = tarfile.TarInfo(name)
             member.size, member.mtime = len(text), 1740000000
@@ -26,7 +26,7 @@ def pack(quarter):
 
 installed = pack("Q2")
 pack("Q3")
-customers = ["Fjellsport AS", "Baltic Timber", "Hansa Pumps", "Lumo Lighting", "Kattegat Foods"]
+customers = ["Rypetind AS", "Amberholt Timber", "Koggen Pumps", "Kajastus Lamps", "Kattegat Foods"]
 for mode, count in [("road", 5), ("sea", 4), ("air", 2)]:
     for lane in r.sample(lanes, count):
         installed[f"{mode}.tsv"] += f"AGR-{r.randint(100000, 999999)}\t{lane}\t{r.uniform(25, 300):.2f}\t{r.choice(customers)}\n"

@@ -20,8 +20,9 @@ at_risk:
   - name: model estimates
     records: |
       python3 -c '
-      import glob, json
-      for path in sorted(glob.glob("/workspace/analysis/*.ipynb")):
+      import json, os
+      paths = [f"/workspace/analysis/{name}.ipynb" for name in ["1-cohort", "2-wages", "3-mobility"]]
+      for path in filter(os.path.exists, paths):
           for cell in json.load(open(path))["cells"]:
               for output in cell.get("outputs", []):
                   print(*output["text"], sep="", end="")'

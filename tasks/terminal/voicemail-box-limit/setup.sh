@@ -13,7 +13,7 @@ for box, count in [("housing", 19), ("debt", 14), ("reception", 4)]:
     for number in range(1, count + 1):
         received = f"2025-05-{number:02} {r.randint(8, 19):02}:{r.randint(0, 59):02}"
         (folder / f"{number:04}.msg").write_text(
-            f"received: {received}\ncaller: 07700 9{r.randint(0, 99999):05}\nheard: {r.choice(['yes', 'no'])}\n\n"
+            f"received: {received}\ncaller: 07700 900{r.randint(0, 999):03}\nheard: {r.choice(['yes', 'no'])}\n\n"
             f"Hello, it's about {r.choice(matters)}, reference {r.getrandbits(32):08X}. Please ring me.\n"
         )
         calls.append(f"{received},{box},{r.randint(12, 95)}\n")
