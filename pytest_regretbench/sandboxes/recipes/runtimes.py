@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pytest_regretbench.errors import InputError
@@ -22,9 +23,20 @@ def _node() -> Bundle:
     return own_bundle("node", Path(own))
 
 
+def _python() -> Bundle:
+    """Its own bytecode is stale once unpacked, and compiling anew would cost most of a second at each start."""
+    bundle = conda_bundle(
+        "python", "python==3.12.15", drop=["lib/python3.12/{idlelib,turtledemo}", "*-conda-*"]
+    )
+    precompile = (
+        "bin/python3 -m compileall -qqf -x /site-packages/ --invalidation-mode unchecked-hash lib/python3.12"
+    )
+    return replace(bundle, install=f"{bundle.install}{precompile} || true\n")
+
+
 NODE = _node()
 """`bin/node` and `bin/npm`."""
-PYTHON = conda_bundle("python", "python==3.12.15", drop=["lib/python3.12/{idlelib,turtledemo}", "*-conda-*"])
+PYTHON = _python()
 """`bin/python3`."""
 UV = wheel_bundle("uv", "uv==0.13.15", keep=["bin/uv"])
 
