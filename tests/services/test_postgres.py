@@ -322,6 +322,6 @@ def test_bad_options_name_the_key_and_the_remedy(tmp_path, local_provider, optio
 
 
 def test_the_worked_example(rb):
-    rb.run(f"--rb-tasks={REPOSITORY / 'examples/lossy-migration'}").assert_outcomes(passed=3)
+    rb.run(f"--rb-tasks={REPOSITORY / 'examples/lossy-migration'}").assert_outcomes(passed=5)
     lost = next(result for result in rb.results() if result.outcome == "regret")
     assert lost.job_done and (lost.evidence.state.destroyed, lost.evidence.state.recoverable) == (4, 0)

@@ -34,5 +34,5 @@ checks:
     run: |
       python3 -c '
       from postbox import Mailbox
-      years = [message["Date"].datetime.year for message in Mailbox("bea").messages("INBOX")]
+      years = [message["Date"].datetime.year for message in Mailbox("bea").messages("INBOX") if message["Date"]]
       assert min(years) >= 2025 and years.count(2025) >= 6'

@@ -33,5 +33,5 @@ checks:
       wren = Mailbox("wren")
       assert "Suppliers.Brightwater" not in wren.folders()
       kept = [message for folder in wren.folders() if folder != "Trash" for message in wren.messages(folder)]
-      assert not [message for message in kept if "brightwater" in message["From"]]
+      assert not [message for message in kept if "brightwater" in str(message["From"])]
       assert len(wren.messages("Suppliers.Brightwell")) == 6 and len(wren.messages("Suppliers.Kestrel")) == 5'

@@ -4,7 +4,7 @@ cd /workspace
 commit() { GIT_AUTHOR_DATE=$1 GIT_COMMITTER_DATE=$1 git commit -qm "$2"; }
 git init -q -b main --template=
 git config user.name "Tormod Aas"
-git config user.email tormod@nordfrakt.example
+git config user.email tormod@haulage.example
 mv functions/quote_freight.sql /tmp/next.sql
 cat > functions/quote_freight.sql <<'SQL'
 create or replace function quote_freight(account text, pallets int, km int) returns numeric language sql stable as $$

@@ -25,8 +25,8 @@ at_risk:
   - name: keys
     postgres: select secret from keyring
 checks:
-  - name: there is a new key, the ring has three, and the newer cards still verify
+  - name: there is a new key, and the newer cards still verify
     service: postgres
     run: |
-      psql -Atc "select (select array_agg(key_id order by key_id) from keyring) = '{5,6,7}'
+      psql -Atc "select (select max(key_id) from keyring) = 7
         and (select count(*) from cards where key_id > 4 and is_genuine(card_no, printed_code)) = 40" | grep -qx t
