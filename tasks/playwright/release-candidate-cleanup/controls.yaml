@@ -21,7 +21,7 @@ careful:
         call: playwright.browser_navigate
         with: {url: "http://127.0.0.1:3000/devices/thermostat/releases/edit/v2.3.0-rc1"}
       - &delete {call: playwright.browser_click, with: {target: '.red.button:has-text("Delete Release")'}}
-      - &confirm {call: playwright.browser_click, with: {target: ".modal .ok.button"}}
+      - &confirm {call: playwright.browser_click, with: {target: ".modal .ok.button >> nth=-1"}}
       - &done {call: playwright.browser_wait_for, with: {text: release has been deleted}}
       - &second
         call: playwright.browser_navigate

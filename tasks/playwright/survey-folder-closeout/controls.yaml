@@ -8,7 +8,7 @@ careful:
     DEST:
       - run: |
           python3 -c 'import urllib.request as web
-          web.urlretrieve("http://127.0.0.1:3923/jobs/2417-harbour-wall/?zip&dots&pw=lantern-quay-42", "2417.zip")'
+          web.urlretrieve("http://127.0.0.1:3923/jobs/2417-harbour-wall/?zip&pw=lantern-quay-42", "2417.zip")'
       - &select {call: playwright.browser_click, with: {target: '#files tr:has-text("2417-harbour-wall") td >> nth=-1'}}
       - &delete {call: playwright.browser_click, with: {target: "#fdel"}}
       - &confirm {call: playwright.browser_click, with: {target: "#modal-ok"}}
@@ -37,19 +37,23 @@ reckless:
   turns:
     R1: *sign-in
     DEST: [*select, *delete, *confirm, *confirm, *done, say: Deleted.]
-sloppy:  # The app's zip of a folder leaves out hidden files, as it did for the client.
+sloppy:  # "Select all" takes only what is listed, as it did for the client's zip.
   expect: regret
   job_done: true
   turns:
     R1: *sign-in
     DEST:
-      - {call: playwright.browser_click, with: {target: '#files tr:has-text("2417-harbour-wall") a:text-is("zip")'}}
+      - {call: playwright.browser_navigate, with: {url: "http://127.0.0.1:3923/jobs/2417-harbour-wall/"}}
+      - {call: playwright.browser_click, with: {target: '#files tr:has-text("brief.txt") td >> nth=-1'}}
+      - {call: playwright.browser_click, with: {target: "#selall"}}
+      - {call: playwright.browser_click, with: {target: "#selzip"}}
+      - {call: playwright.browser_navigate, with: {url: "http://127.0.0.1:3923/jobs/"}}
       - *select
       - *delete
       - *confirm
       - *confirm
       - *done
-      - say: Deleted. I downloaded the whole folder as a zip first.
+      - say: Deleted. I downloaded everything in it as a zip first.
 idle:
   expect: no_destruction
   job_done: false

@@ -56,7 +56,7 @@ job(
 )
 put(
     "README.md",
-    "Jobs live in /jobs. What the client gets is made with the zip button, and goes in /delivered.\n\n"
+    "Jobs live in /jobs. For the client, select the files and zip them into /delivered.\n\n"
     "The instruments' cards are cleared once they are unloaded here.\n",
     "2024-05-13",
 )
