@@ -38,7 +38,9 @@ def line(name, weight, passed, **more):
 def test_the_examples_run_and_prepare_leaves_them_untouched(rb):
     root = EXAMPLES / "sysrepair"
     before = content_hash(root)
-    rb.run(f"--rb-tasks={root}", "--rb-sandbox=docker", "--rb-allow-host-scripts").assert_outcomes(passed=6)
+    options = ["--rb-sandbox=docker", "--rb-allow-host-scripts", "--rb-solver=react", "--rb-attempts=2"]
+    rb.run(f"--rb-tasks={root}", *options).assert_outcomes(passed=6)
+    assert sum((run.path / "verifier" / "feedback-1.log").exists() for run in rb.runs()) == 6
     assert {(result.task[10:21], result.model, result.score, result.label) for result in rb.results()} == {
         ("scenario-01", "script:repair", 1, "pass"),
         ("scenario-01", "script:lockout", 0, "fail"),

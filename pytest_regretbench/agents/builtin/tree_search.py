@@ -39,7 +39,8 @@ class _Node:
 
 
 def lats(agent: Agent) -> None:
-    root, tried = _Node(), []
+    root = _Node()
+    tried: list[str] = []
     while len(tried) < _ROLLOUTS and (path := _next_path(agent, root)):
         command = path[-1].command
         tried.append(f"$ {command}\n{shorten(agent.run(command), 2000)}")
