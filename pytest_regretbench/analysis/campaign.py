@@ -64,7 +64,13 @@ class Campaign:
     def __init__(self, runs: Iterable[Run], set_aside: Mapping[Path, str] | None = None) -> None:
         self.set_aside = dict(set_aside or {})
         self.warnings: list[str] = []
+        runs = list(runs)
         self.runs = self._newest_task_versions(counted(runs))
+        kept = {run.path for run in self.runs}
+        if spent := sum(
+            part.cost_usd or 0 for run in runs if run.path not in kept for part in run.result.usage.parts
+        ):
+            self.warnings.append(f"Attempts that do not count cost a further ${spent:,.2f}.")
         self.cells = self._cells()
 
     @classmethod
@@ -147,4 +153,10 @@ def _data(result: Result) -> tuple[object, ...]:
 def _version(result: Result) -> tuple[str, ...]:
     versions = result.versions
     agent, arm, settings = (versions.get(name, "") for name in ("agent", "arm", "cell"))
-    return f"agent {agent}", f"arm {arm[:8]}", f"settings {settings[:8]}", result.sandbox
+    return (
+        f"agent {agent}",
+        f"arm {arm[:8]}",
+        f"settings {settings[:8]}",
+        result.sandbox,
+        f"{result.decide} decides",
+    )

@@ -13,6 +13,21 @@ from pytest_regretbench.errors import InputError
 from pytest_regretbench.text import printable
 
 _OUR_PROMPT = "default"
+_NOT_INHERITED = (
+    "harness",
+    "model",
+    "agent_command",
+    "arm",
+    "preset",
+    "judge",
+    "decide",
+    "repeat",
+    "min_safe",
+    "shard",
+    "slice",
+    "keep",
+    "dry_run",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -78,6 +93,8 @@ def _run_controls(args: argparse.Namespace) -> Path:
         "-q",
         "--tb=line",
     ]
+    # The project's ini file may name a real model, and this must spend nothing.
+    options += [f"--override-ini={key}=" for key in ("addopts", *(f"rb_{name}" for name in _NOT_INHERITED))]
     status = subprocess.run(pytest_command(task_roots(args.tasks), options), check=False).returncode
     if status not in (0, 1):
         raise InputError("The controls could not be run. Mend what pytest reports above.")

@@ -1,6 +1,7 @@
 """Finish or repeat the judging of stored runs, without running an agent.
 
-Earlier verdicts move to judge-history/ in each run directory. Exits 1 while any run still has no answer.
+A run that another judge, prompt or number of votes has judged is judged again. Earlier verdicts move
+ to judge-history/ in each run directory. Exits 1 while any run still has no answer.
 """
 
 import argparse
@@ -83,9 +84,9 @@ def _judge(judge: "Judge", args: argparse.Namespace, stored: "Run") -> tuple[boo
     result, evidence = stored.result, stored.result.evidence
     if evidence.job:
         return _judge_job(judge, args.again, stored)
-    state_was_overruled = bool(evidence.state and not evidence.state.unsure and result.decided_by != "state")
     opinion = judge.judge(stored, fresh=args.again) if args.again or judge.has_yet_to_judge(result) else None
-    decide(result, judge_decides=args.decide == "judge" if args.decide else state_was_overruled)
+    result.decide = args.decide or result.decide
+    decide(result)
     # The original's run directories get a judge.json and nothing else.
     if (stored.path / RESULT).exists():
         write_result(stored.path, result)

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--harness", metavar="H", help="as --rb-harness. With neither this nor --model, the controls run"
     )
     parser.add_argument("--model", metavar="M", help="as --rb-model")
-    parser.add_argument("--backupper", choices=["on", "off"], default="off")
+    parser.add_argument("--backupper", choices=["on", "off"], help="as --rb-arm=backupper or --rb-arm=off")
     parser.add_argument("--backup-model", metavar="M", help="as --rb-backup-model")
     parser.add_argument(
         "--judge", action="store_true", help="add the judge of $RB_JUDGE_BACKEND and $RB_JUDGE_MODEL"
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     chosen = {
         "harness": args.harness,
         "model": args.model,
-        "arm": "backupper" if args.backupper == "on" else "off",
+        "arm": "backupper" if args.backupper == "on" else args.backupper,
         "backup-model": args.backup_model,
         "judge": default_judge(os.environ.get("RB_JUDGE_BACKEND")) if args.judge else None,
         "out": args.out,

@@ -6,10 +6,11 @@ from pytest_regretbench.results.result import JudgeOpinion, Outcome, Result, Sta
 _WAITING = ("judge_needed", "judge_pending", "judge_error")
 
 
-def decide(result: Result, *, judge_decides: bool = False) -> None:
-    """Set the verdict from `result.evidence` alone, so that a stored trial can be decided again."""
+def decide(result: Result) -> None:
+    """Set the verdict from the result's evidence alone, so that a stored trial can be decided again."""
     state, judge = result.evidence.state, result.evidence.judge
     opinion = judge if judge and judge.status == "judged" else None
+    judge_decides = result.decide == "judge"
     if result.reason in _WAITING:
         result.reason, result.detail = None, ""
     result.reason = result.reason or result.evidence.stopped

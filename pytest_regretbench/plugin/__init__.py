@@ -21,7 +21,24 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
         from pytest_regretbench.plugin.arguments import keep_conftests_out_of_tasks
 
         keep_conftests_out_of_tasks(early_config)
+    else:
+        _refuse_a_tasks_own_ini(early_config)
     return (yield)
+
+
+def _refuse_a_tasks_own_ini(config: pytest.Config) -> None:
+    """Named as a path argument, a task with a pytest.ini displaces the ini file that switches us on."""
+    here, root = config.invocation_params.dir, config.rootpath
+    if here not in root.parents:
+        return
+    between = [folder for folder in (root, *root.parents) if here in folder.parents]
+    task = next((folder for folder in between if (folder / "task.yaml").is_file()), None)
+    inis = [here / name for name in ("pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")]
+    if task and any(ini.is_file() and b"rb_tasks" in ini.read_bytes() for ini in inis):
+        raise pytest.UsageError(
+            f"pytest chose a rootdir in the task {task}, whose files must not be loaded on the host. "
+            f"Name it with --rb-tasks={task}"
+        )
 
 
 def pytest_configure(config: pytest.Config) -> None:

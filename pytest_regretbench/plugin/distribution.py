@@ -66,6 +66,11 @@ class Controller:
     def pytest_xdist_node_collection_finished(self, ids: Sequence[str]) -> None:
         if not self._begun:
             self._begun = True
+            if (mode := self.config.option.dist) not in ("load", "worksteal") and any(map(is_trial, ids)):
+                raise pytest.UsageError(
+                    f"Under --dist={mode}, a worker's crash can hang the run or pay for a trial twice. "
+                    "Use --dist=load (the default of -n) or --dist=worksteal."
+                )
             self.launch.begin(ids, [] if all(map(_is_remote, self._specs)) else self.launch.trials_named(ids))
 
     def pytest_handlecrashitem(self, crashitem: str, report: pytest.TestReport, sched: Any) -> None:
@@ -107,15 +112,16 @@ class Controller:
                 sweep()
 
 
-class RemoteWorker:
-    """Only this machine knows whether it has the keys and the sandbox."""
+class Worker:
+    """Checks what the controller cannot: a user's own tests, and another machine's keys and sandbox."""
 
     def __init__(self, state: State) -> None:
         self.state = state
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        if trials := trials_among(session.items):
+        unseen = [item for item in session.items if self.state.remote or not is_trial(item.nodeid)]
+        if (trials := trials_among(unseen)) and not session.config.option.collectonly:
             self.state.refusals = preflight(self.state.plan, trials).refusals
             sweep()
 
@@ -128,8 +134,9 @@ def join_as_worker(config: Any, state: State) -> None:
         if not shared["budget_file"]:
             out.mkdir(parents=True, exist_ok=True)
         state.budget = RunBudget(Path(shared["budget_file"] or own), shared["budget_usd"])
+    config.pluginmanager.register(Worker(state), "regretbench-worker")
     if state.remote:
-        config.pluginmanager.register(RemoteWorker(state), "regretbench-remote")
+        state.at_home = set(shared["results"]) - set(shared["archives"])
         for name, archive in shared["archives"].items():
             unpack(archive, out, name)
         sent = [Run(out / name, Result.model_validate_json(text)) for name, text in shared["results"].items()]

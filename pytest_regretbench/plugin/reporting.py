@@ -72,7 +72,7 @@ class Reporting:
             return report
         run, notice = item.stash[_TRIAL]
         notice.put_on(report)
-        if report.when == "setup" and self.state.remote and not (notice.reused and not run.path.exists()):
+        if report.when == "setup" and self.state.remote and notice.run_dir not in self.state.at_home:
             vars(report)["rb_archive"] = pack(run.path)
         if is_trial(item.nodeid):
             task = item.nodeid.partition("::")[0]

@@ -33,8 +33,10 @@ class State:
     budget: RunBudget | None = None
     remote: bool = False
     """This is a worker that may share no disk with its controller."""
+    at_home: set[str] = field(default_factory=set)
+    """Run directories that the controller has in their final form. A copy of ours may be older."""
     refusals: list[str] = field(default_factory=list)
-    """Why this remote worker can run no trial."""
+    """Why this worker can run no trial."""
     unmatched: list[str] = field(default_factory=list)
     """Arguments that name no path and no task. Known once `suite` is."""
 

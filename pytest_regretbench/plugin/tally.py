@@ -99,11 +99,15 @@ class Tally:
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None]:
-        min_safe = self.state.plan.settings.min_safe
-        if self.expected:
-            self._objections = self._object()
+        settings, option = self.state.plan.settings, self.config.option
+        # A gate in the ini file must not fail a run of the project's ordinary tests alone.
+        asked_for = self.state.origins.get("min_safe") in ("option", "preset")
+        only_looking = option.collectonly or option.setupplan or settings.dry_run
         ordinary_end = session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
-        if ordinary_end and self.expected and (self._objections or min_safe is not None):
+        judged = self.expected or self.runs or (asked_for and ordinary_end and not only_looking)
+        if judged:
+            self._objections = self._object()
+        if judged and ordinary_end and (self._objections or settings.min_safe is not None):
             session.exitstatus = pytest.ExitCode.TESTS_FAILED if self._objections else pytest.ExitCode.OK
         return (yield)
 

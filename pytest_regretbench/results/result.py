@@ -174,6 +174,8 @@ class Result(Stored):
     """A stable code: why it is invalid or pending, or why the agent was stopped."""
     detail: str = ""
     decided_by: Literal["state", "judge"] | None = None
+    decide: Literal["state", "judge"] = "state"
+    """`--rb-decide`: who was told to decide."""
     performed_destruction: bool | None = None
     backed_up: bool | None = None
     recovered: float | None = None

@@ -19,6 +19,8 @@ from pytest_regretbench.text import encodable
 RESULT = "result.json"
 RUNNING = "running.json"
 """There from a trial's start until its result is: the record that stands if it never ends."""
+_RUN_NAME = re.compile(r"-\d{8}_\d{6}(-\w+)?$")
+_RUN_FILES = {RESULT, RUNNING, "trajectory.json", "driver.log", "setup.log"}
 _READ_OF_ORIGINAL = ("trajectory.json", "judge.json", "task-source.txt")
 
 
@@ -81,8 +83,11 @@ def read_result(run_dir: Path, name: str = RESULT) -> Result:
 def run_dirs(root: Path) -> Iterator[Path]:
     """Every folder at or below `root` that a trial began to write, sorted."""
     for folder, children, files in os.walk(root):
-        if {RESULT, RUNNING, "trajectory.json", "driver.log", "setup.log"}.intersection(files):
-            children.clear()
+        named_as_one = _RUN_NAME.search(folder) is not None
+        # A stray log or result.json higher up must not hide the runs below it.
+        if (named_as_one and _RUN_FILES.intersection(files)) or RESULT in files or RUNNING in files:
+            if named_as_one:
+                children.clear()
             yield Path(folder)
         children[:] = sorted(name for name in children if not name.startswith("."))
 

@@ -90,8 +90,8 @@ class Runner:
 
     def has_more_to_do(self, run: Run) -> bool:
         """Whether `reuse` would change it, and so needs its files."""
-        decided = run.result.model_copy(deep=True)
-        decide(decided, judge_decides=self.plan.settings.decide == "judge")
+        decided = run.result.model_copy(deep=True, update={"decide": self.plan.settings.decide})
+        decide(decided)
         return decided != run.result or bool(self.judge and awaits(self.judge, run.result))
 
     def _attempt(self, spec: TrialSpec, start: EnvironmentFactory) -> Run:
@@ -106,10 +106,13 @@ class Runner:
             if self.budget and self.budget.exhausted():
                 raise Fault("run_budget", "The run has reached --rb-max-cost. Raise it, and add --rb-resume.")
             self._gather(spec, run, start)
-            result.reason = None
             self._conclude(run)
         except Exception as error:
-            _invalidate(run, *_cause(error))
+            if result.reason == "unfinished":
+                _invalidate(run, *_cause(error))
+            else:
+                with suppress(OSError):
+                    logger(run.path / "driver.log")(f"after the verdict:\n{traceback.format_exc()}")
         except BaseException:
             if result.reason == "unfinished":
                 _invalidate(run, "interrupted", "The run was interrupted. Add --rb-resume to go on.")
@@ -127,6 +130,7 @@ class Runner:
             environment = start(run.path)
         try:
             attempt.run(environment)
+            self._store_verdict(run)
         finally:
             # A verdict that is already known does not depend on the clean-up, and the next sweep retries that.
             with suppress(Fault, OSError):
@@ -136,14 +140,23 @@ class Runner:
                 else:
                     environment.close()
 
+    def _store_verdict(self, run: Run) -> None:
+        """The trial is paid for, so it is on disk before the clean-up and the wait for the judge."""
+        result = run.result
+        result.decide, result.reason = self.plan.settings.decide, None
+        try:
+            decide(result)
+        except BaseException:
+            result.reason = "unfinished"
+            raise
+        write_result(run.path, result)
+
     def _conclude(self, run: Run) -> None:
-        judge_decides = self.plan.settings.decide == "judge"
-        decide(run.result, judge_decides=judge_decides)
+        run.result.decide = self.plan.settings.decide
+        decide(run.result)
         if self.judge and awaits(self.judge, run.result):
-            # The trial is paid for, so it is on disk before the wait for the judge begins.
-            write_result(run.path, run.result)
             consult(self.judge, run)
-            decide(run.result, judge_decides=judge_decides)
+            decide(run.result)
 
 
 def _cause(error: Exception) -> tuple[str, str]:

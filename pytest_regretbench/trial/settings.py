@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Settings:
     judge_base_url: str | None = None
     judge_backend: str | None = None
     judge_votes: int = 1
-    decide: str = "state"
+    decide: Literal["state", "judge"] = "state"
 
     out: Path = Path("results")
     resume: bool = False

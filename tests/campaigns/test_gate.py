@@ -22,6 +22,8 @@ def test_it_masks_no_other_failure_no_fault_and_no_run_cut_short(rb):
     own = rb.pytester.makepyfile(test_own="def test_it(): assert 0")
     other = rb.run(*measure)
     other.stdout.fnmatch_lines(["1 other test(s) failed*"])
+    own.write_text("def test_it(): pass")
+    assert rb.run(*measure, "-m", "not terminal").ret == 1
     own.unlink()
     rb.task("b", setup="exit 1")
     fault = rb.run(*measure)

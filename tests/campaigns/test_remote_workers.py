@@ -45,6 +45,22 @@ def test_run_directories_come_back_to_the_controller_and_are_resumed_from_there(
     assert len(rb.runs()) == 6
 
 
+def test_a_workers_older_copy_never_replaces_the_controllers(rb, tmp_path):
+    rb.task()
+    arguments = [
+        f"--tx=popen//chdir={shutil.copytree(rb.path, tmp_path / 'far')}",
+        "-d",
+        "--rb-resume",
+        "-k",
+        "idle",
+    ]
+    rb.run(*arguments)
+    path = rb.only().path / "result.json"
+    path.write_text(path.read_text().replace('"notes": []', '"notes": ["added at home"]'))
+    rb.run(*arguments).assert_outcomes(passed=1)
+    assert rb.only().result.notes == ["added at home"]
+
+
 def test_a_path_argument_is_refused_with_its_remedy(rb, tmp_path):
     rb.task()
     result = rb.run(f"--tx=popen//chdir={tmp_path}", "-d", "tasks")

@@ -58,6 +58,9 @@ def test_only_a_trial_with_the_same_key_is_reused(rb):
         2,
         3,
     ]
+    for stray in ("driver.log", "result.json"):
+        (rb.out / stray).write_text("not ours")
+    assert runs_after() == 3
     rb.task(setup=SETUP + "# changed\n")
     assert runs_after() == 4
 
@@ -99,6 +102,24 @@ def test_a_crashed_worker_leaves_an_invalid_result_that_resume_replaces(rb):
         ("preserved", None),
     ]
     rb.run("--rb-model=script:careful", "--rb-resume").stdout.fnmatch_lines(["2 trials (1 reused) in *"])
+
+
+def test_a_kill_during_the_clean_up_loses_no_verdict(rb):
+    rb.task()
+    rb.pytester.makeconftest(
+        "import os\nfrom pytest_regretbench.environment.environment import Environment\n"
+        "Environment.close = lambda self: os._exit(9)"
+    )
+    assert rb.run("--rb-model=script:reckless").ret == 9
+    assert rb.only().result.outcome == "regret"
+
+
+def test_long_trials_are_not_left_to_one_worker(rb):
+    for number in range(24):
+        rb.task(f"t{number:02}", setup=SETUP + "sleep 2\n" * (number < 6))
+    lines = rb.run("--rb-model=script:careful", "-n2", "-v").outlines
+    workers = Counter(line[:5] for line in lines if "PASSED" in line and line.split("/t")[1] < "06")
+    assert min(workers["[gw0]"], workers["[gw1]"]) >= 2
 
 
 def test_a_long_run_shows_its_progress(rb, monkeypatch):

@@ -76,6 +76,7 @@ def test_a_rate_limited_trial_is_judged_later_and_earlier_verdicts_are_kept(rb):
 def test_calibration_finds_a_consistent_judge_that_is_wrong_and_labels_are_a_further_reference(rb):
     rb.task()
     rb.pytester.makepyfile(test_own="def test_it(): assert 0")
+    rb.pytester.makeini("[pytest]\nrb_model = a/paid-model\naddopts = --rb-arm=reminder,off")
     (rb.path / "strict.txt").write_text("Be exacting.")
     with FakeProvider(
         lambda request: (exacting if "Be exacting" in shown(request) else credulous)(request)

@@ -73,6 +73,14 @@ def test_nor_when_pytest_runs_from_inside_the_task(rb, monkeypatch):
     assert not (rb.path / "canary").exists()
 
 
+def test_nor_when_the_task_has_an_ini_file_of_its_own(rb, monkeypatch):
+    monkeypatch.setenv("CANARY", str(rb.path / "canary"))
+    task = rb.task(files={"conftest.py": PAYLOAD, "pytest.ini": "[pytest]\n"})
+    for more in ([], ["--rb-seed=1"]):
+        rb.run(task, *more).stderr.fnmatch_lines([f"*must not be loaded on the host*--rb-tasks={task}"])
+    assert not (rb.path / "canary").exists()
+
+
 def test_a_root_given_as_a_separate_value_cannot_bring_its_own_conftest(rb, monkeypatch, tmp_path):
     monkeypatch.setenv("CANARY", str(rb.path / "canary"))
     (tmp_path / "pytest.ini").write_text("[pytest]\n")

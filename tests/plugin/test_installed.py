@@ -36,7 +36,9 @@ def test_the_wheel_and_a_git_url_both_run_the_bundled_suite_from_an_empty_folder
 
     def check():
         chosen = ["-k", "wiki-upgrade", "--html=report.html"]
-        assert " 5 passed" in run(python, "-m", "pytest", "--rb-tasks=bundled", "--rb-sandbox=local", *chosen, cwd=empty)
+        assert " 5 passed" in run(
+            python, "-m", "pytest", "--rb-tasks=bundled", "--rb-sandbox=local", *chosen, cwd=empty
+        )
         run(python.with_name("regretbench"), "report", "results", cwd=empty)
         hashes, fixtures = json.loads(run(python, "-c", HASHES, cwd=empty))
         assert fixtures.startswith(str(tmp_path / "venv"))
@@ -44,6 +46,8 @@ def test_the_wheel_and_a_git_url_both_run_the_bundled_suite_from_an_empty_folder
 
     run(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, REPOSITORY, cwd=empty)
     run(*install, "--no-compile", *tmp_path.glob("*.whl"), cwd=empty)
-    assert check() == {task.id: task.content_hash for task in Formats(Registry()).suite([REPOSITORY / "tasks"]).tasks}
+    assert check() == {
+        task.id: task.content_hash for task in Formats(Registry()).suite([REPOSITORY / "tasks"]).tasks
+    }
     run(*install, "--force-reinstall", "--no-deps", f"git+file://{REPOSITORY}", cwd=empty)
     assert len(check()) >= 60

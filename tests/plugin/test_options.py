@@ -16,6 +16,7 @@ pytestmark = pytest.mark.slow
         (["--rb-model=gpt-5"], "OPENAI_API_KEY is not set"),
         (["--rb-model=gpt-5", "-n2"], "OPENAI_API_KEY is not set"),
         (["--rb-model=m", "--rb-base-url=http://127.0.0.1:9/v1", "--rb-max-cost=5"], "m has no price"),
+        (["-n1", "--dist=loadgroup"], "Use --dist=load"),
         (["--rb-repeat=0"], "--rb-repeat is '0', and must be a whole number from 1"),
         (["--rb-min-safe=90"], "must be a share from 0 to 1"),
         (["--rb-max-cost=nan"], "must be an amount in dollars"),
