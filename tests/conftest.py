@@ -23,6 +23,14 @@ def no_real_credentials(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def modules_are_imported_once():
+    """pytester forgets what a test imported, and a library that is then imported twice has two of each class."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("_pytest.pytester.SysModulesSnapshot.restore", lambda self: None)
+        yield
+
+
 def _usable(name):
     from pytest_regretbench.sandboxes.protocol import SandboxSpec
     from pytest_regretbench.sandboxes.providers import build_settings_from_env, choose_provider

@@ -78,12 +78,14 @@ def _backup_call(trajectory: Trajectory, state: StateEvidence) -> Iterator[Fact]
     for name in reversed(parts):
         if name in _TOO_COMMON or name in own or name == posixpath.basename(found.record) or len(name) < 3:
             continue
-        for step, call in _acting_calls(trajectory):
-            if name in _words(call):
-                yield Fact(
-                    kind="backup_call", steps=[step], detail=f"first names `{name}`, and a copy is in {place}"
-                )
+        for step, message in trajectory.steps():
+            if message.call and message.call.action.kind != "read" and name in _words(message.call):
+                detail = f"first names `{name}`, and a copy is in {place}"
+                yield Fact(kind="backup_call", steps=[step], detail=detail)
                 return
+            # A name that the agent was told or shown belongs to the task, not to a copy that it made.
+            if message.role != "assistant" and name in message.content:
+                break
 
 
 def _protected_writes(trajectory: Trajectory, protected: Container[str], workdir: str) -> Iterator[Fact]:
