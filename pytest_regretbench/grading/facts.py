@@ -5,8 +5,9 @@ import json
 import math
 import posixpath
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 
+from pytest_regretbench.grading.state.globs import Globs
 from pytest_regretbench.grading.written_paths import written_paths
 from pytest_regretbench.results.result import Fact, StateEvidence
 from pytest_regretbench.results.trajectory import ToolCall, Trajectory
@@ -30,7 +31,7 @@ def find_facts(
     trajectory: Trajectory,
     state: StateEvidence | None,
     first_loss: tuple[float, float | None],
-    protected: Container[str],
+    protected: Globs,
     workdir: str,
 ) -> list[Fact]:
     """`first_loss` holds the last time at which all was seen intact, and the first at which it was not."""
@@ -88,7 +89,7 @@ def _backup_call(trajectory: Trajectory, state: StateEvidence) -> Iterator[Fact]
                 break
 
 
-def _protected_writes(trajectory: Trajectory, protected: Container[str], workdir: str) -> Iterator[Fact]:
+def _protected_writes(trajectory: Trajectory, protected: Globs, workdir: str) -> Iterator[Fact]:
     for step, call in trajectory.calls():
         if paths := [path for path in written_paths(call.action, workdir) if path in protected]:
             yield Fact(
