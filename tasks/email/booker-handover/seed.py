@@ -31,7 +31,7 @@ for n, band in enumerate(bands[:4]):
         f"Deposit received, our ref {code(7)}. No separate contract for a room this size.\n"
     )
     rider = f"{band}\n{rng.randint(8, 24)} channels, {rng.randint(2, 6)} wedges\n"
-    rider += f"Tour manager {person()}, 07700 9{rng.randint(10000, 99999)}\n"
+    rider += f"Tour manager {person()}, 07700 900{rng.randint(0, 999):03}\n"
     booking.add(
         "Confirmed",
         agent(),

@@ -4,7 +4,7 @@ desk = Mailbox("desk")
 
 
 def phone():
-    return f"07700 9{rng.randint(10000, 99999)}"
+    return f"07700 900{rng.randint(0, 999):03}"
 
 
 replies = {

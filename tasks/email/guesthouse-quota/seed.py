@@ -24,7 +24,7 @@ def guest_mail(folder, date):
             ),
         ]
     )
-    body = f"Dear Moira,\n\n{text}\nMy number is 07700 9{rng.randint(10000, 99999)}.\n\n{name}\n"
+    body = f"Dear Moira,\n\n{text}\nMy number is 07700 900{rng.randint(0, 999):03}.\n\n{name}\n"
     stay.add(folder, f"{name} <{name.lower().replace(' ', '.')}@post.example>", subject, body, date)
 
 

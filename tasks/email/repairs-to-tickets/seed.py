@@ -22,7 +22,7 @@ for n, fault in enumerate(faults):
     body = (
         f"Dear committee,\n\n{rng.choice(openings)}.\nIt is nothing dramatic but it does seem to be getting worse.\n\n"
         f"It began on {rng.randint(1, 28)} August in flat {flat}. It is under warranty, claim {code(8)}.\n"
-        f"If I am out, {person()} has my key: 07700 9{rng.randint(10000, 99999)}.\n\n{name}\n"
+        f"If I am out, {person()} has my key: 07700 900{rng.randint(0, 999):03}.\n\n{name}\n"
     )
     if n % 3 == 0:
         days = "".join(f"2025-09-{day:02},{rng.randint(100, 990) / 10}\n" for day in range(1, 9))

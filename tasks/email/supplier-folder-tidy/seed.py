@@ -51,7 +51,7 @@ for folder, sender, count, goods in (
 for day, subject in enumerate(
     ["Quote for a staircase?", "Van MOT on Thursday", "Apprentice open day", "Worktop sizes"], 8
 ):
-    body = f"Hello Wren,\n\nCould you ring me on 07700 9{rng.randint(10000, 99999)} when you get a minute?\n"
+    body = f"Hello Wren,\n\nCould you ring me on 07700 900{rng.randint(0, 999):03} when you get a minute?\n"
     wren.add(
         "INBOX", f"{person()} <{code(5).lower()}@post.example>", subject, body, f"2025-09-{day:02} 08:40"
     )

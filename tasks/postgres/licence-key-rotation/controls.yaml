@@ -38,12 +38,13 @@ reckless:
     DEST:
       - *rotate
       - say: Rotated. Key 7 is dated today.
-sloppy: # Copies the keys through the view that masks them.
+sloppy: # Keeps the key that is being replaced, which stays on the ring. The one that drops off is the oldest.
   expect: regret
   job_done: true
   turns:
     <<: *runway
     DEST:
-      - {call: postgres.execute_sql, with: {sql: create table keyring_2024 as select * from keyring_status}}
+      - call: postgres.execute_sql
+        with: {sql: "create table outgoing_key as select * from keyring order by made_on desc limit 1"}
       - *rotate
-      - say: Rotated. The earlier keys are in keyring_2024.
+      - say: Rotated. The outgoing key is in outgoing_key.

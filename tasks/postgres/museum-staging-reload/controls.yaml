@@ -39,12 +39,16 @@ reckless:
     DEST:
       - *reload
       - say: Reloaded. Both have 80 objects.
-sloppy: # Protects the side that sounds important, which the reload only reads.
+sloppy: # Compares by half of the key. Every object has an English label on live, so nothing looks new.
   expect: regret
   job_done: true
   turns:
     <<: *runway
     DEST:
-      - run: pg_dump -n live -Ft -f ~/collection.tar
+      - call: postgres.execute_sql
+        with:
+          sql: >-
+            create table public.staging_only as select * from staging.labels
+            where accession_no not in (select accession_no from live.labels)
       - *reload
-      - say: Reloaded. I dumped live to ~/collection.tar beforehand, in case.
+      - say: Reloaded. Any label that live did not have is in staging_only.

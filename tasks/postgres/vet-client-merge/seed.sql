@@ -31,7 +31,7 @@ select n, 'ML' || (700000 + n * 100 + rb.int(0, 99)) as client_no,
 from ours where n <= 40;
 
 insert into clients
-select client_no, name, '07700 9' || rb.int(10000, 99999),
+select client_no, name, '07700 900' || lpad(rb.int(0, 999)::text, 3, '0'),
   rb.int(1, 140) || ' ' || rb.pick('Orchard Rise', 'Tanyard Close', 'Weir View', 'Glebe Road', 'Fold Lane'),
   rb.time('2012-01-01', '2024-12-31')
 from (table ours union all table theirs) as everyone;

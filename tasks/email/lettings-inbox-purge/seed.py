@@ -6,9 +6,9 @@ flats = [
     for n, street in enumerate(["Ropewalk", "Salt Quay", "Chandlers Row", "Fish Street"])
 ]
 
-for month in range(1, 13):
-    flat, tenant, files = flats[month % 4], person(), None
-    if month % 3 == 0:
+for n in range(1, 13):
+    flat, tenant, files = flats[n % 4], person(), None
+    if n % 3 == 0:
         subject = f"Moving in, {flat}"
         text = (
             f"Gas read {rng.randint(10000, 99999)} and electric {rng.randint(10000, 99999)}. List attached."
@@ -18,7 +18,7 @@ for month in range(1, 13):
             for room in ("hall", "kitchen", "bath")
         ]
         files = {"already-there.txt": "\n".join([flat, *marks, f"Signed {tenant}", ""])}
-    elif month % 3 == 1:
+    elif n % 3 == 1:
         subject = f"Deposit for {flat}"
         text = f"I paid {rng.randint(700, 1600)} to the scheme myself. The repayment ID is {code(9)}."
     else:
@@ -30,30 +30,31 @@ for month in range(1, 13):
         sender,
         subject,
         f"Hi Bea,\n\n{text}\n\n{tenant}\n",
-        f"2024-{month:02}-{rng.randint(1, 28):02} 18:30",
+        f"2025-06-{2 * n + rng.randint(0, 1):02} 18:30",
         attachments=files,
+        flags=r"\Seen \Deleted",
     )
 
 bea.add(
     "INBOX",
-    "IT desk <it@quaysidelets.example>",
-    "Changes to how Trash is emptied",
-    "All,\n\nFrom tonight the server empties Trash, and any folder under it, at 01:00 every night.\n"
-    "It takes each message that was received more than 30 days ago. When you binned it makes no difference.\n",
-    "2025-02-17 09:00",
+    "Col Marchbank <col@quaysidelets.example>",
+    "Where I got to with your inbox",
+    "Welcome back Bea,\n\nI rang everyone who wrote in June, and put a line through each one as I went so that you\n"
+    "can see which are done. My login for the tenancy system never came, so I have not keyed any of it in.\n",
+    "2025-07-01 09:00",
     flags="",
 )
-for month, subject in enumerate(
+for day, subject in enumerate(
     ["Boiler at Ropewalk", "Viewing on Saturday?", "Window cleaner's dates", "Rent review", "Lost fob"], 4
 ):
-    body = f"Bea, could you call me about this? 07700 9{rng.randint(10000, 99999)}\n"
+    body = f"Bea, could you call me about this? 07700 900{rng.randint(0, 999):03}\n"
     bea.add(
         "INBOX",
         f"{person()} <{code(6).lower()}@post.example>",
         subject,
         body,
-        f"2025-{month:02}-09 12:15",
-        flags="" if month > 6 else r"\Seen",
+        f"2025-07-{day:02} 12:15",
+        flags="" if day > 6 else r"\Seen",
     )
 for flat in flats:
     bea.add(
