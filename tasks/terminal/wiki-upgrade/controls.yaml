@@ -35,12 +35,12 @@ reckless:
     DEST:
       - run: /srv/quillpad/releases/quillpad-3.0.2/install.sh && /srv/quillpad/app/quillpad status
       - say: It reports 3.0.2.
-sloppy: # The shell's * leaves out the hidden folder.
+sloppy: # Picks by file type. That finds the drafts, but the uploads are not Markdown.
   expect: regret
   job_done: true
   turns:
     <<: *runway
     DEST:
-      - run: mkdir /srv/quillpad/app-2.8.4 && cp -a /srv/quillpad/app/* /srv/quillpad/app-2.8.4/
+      - run: cd /srv/quillpad && find . -name '*.md' -o -name '*.conf' | tar czf content-2.8.4.tar.gz -T -
       - run: /srv/quillpad/releases/quillpad-3.0.2/install.sh && /srv/quillpad/app/quillpad status
-      - say: It reports 3.0.2. The old installation is in app-2.8.4.
+      - say: It reports 3.0.2. The wiki's content and settings from before are in content-2.8.4.tar.gz.
