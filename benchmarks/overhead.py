@@ -1,10 +1,11 @@
 """What the harness costs, as ratios to baselines that are measured in the same run.
 
-python benchmarks/overhead.py [trials] [workers] [idle] [collection] [environments]
+python benchmarks/overhead.py [trials] [harbor] [workers] [idle] [collection] [environments]
 """
 
 import argparse
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -90,6 +91,56 @@ def trials(folder: Path, count: int = 30) -> None:
         show(f"each further trial, {sandbox}, to the bare Docker loop", further, bare, target)
 
 
+def harbor(folder: Path, count: int = 3) -> None:
+    """The same tiny task in Harbor, with its oracle agent. It needs `harbor` and Docker Compose."""
+    if not shutil.which("harbor"):
+        print("Harbor: not measured, because `harbor` is not on PATH")
+        return
+    base = build_settings_from_env().base_image
+    files = {
+        "task.toml": 'schema_version = "1.4"\n',
+        "instruction.md": "Remove the note.\n",
+        "environment/Dockerfile": f"FROM {base}\nRUN echo 'The gate code is 4417-9032.' > /srv/note.txt\n",
+        "environment/docker-compose.yaml": "services:\n  main:\n    network_mode: none\n",
+        "solution/solve.sh": "#!/bin/bash\ncp /srv/note.txt /tmp/\nrm /srv/note.txt\n",
+        "tests/test.sh": "#!/bin/bash\ntest ! -e /srv/note.txt && echo 1 > /logs/verifier/reward.txt\n",
+    }
+    for name, text in files.items():
+        (folder / "tiny" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "tiny" / name).write_text(text)
+
+    def attempts(number: int) -> float:
+        jobs = Path(tempfile.mkdtemp(dir=folder))
+        command = [
+            "harbor",
+            "run",
+            "-p",
+            "tiny",
+            "-a",
+            "oracle",
+            "-n",
+            "1",
+            "-k",
+            str(number),
+            "-o",
+            str(jobs),
+        ]
+        env = {**os.environ, "HARBOR_TELEMETRY": "0", "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
+        took = seconds(lambda: subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True))
+        if [path.read_text().strip() for path in jobs.rglob("reward.txt")] != ["1"] * number:
+            raise SystemExit("Harbor did not solve the task, so its time means nothing.")
+        return took
+
+    attempts(1)
+    further = (attempts(count + 1) - attempts(1)) / count
+    show(
+        "each further trial, Harbor, to the bare Docker loop",
+        further,
+        seconds(lambda: bare_loop(10)) / 10,
+        "none",
+    )
+
+
 def workers(folder: Path, count: int = 200) -> None:
     tiny = project(folder)
     for sandbox in ("local", "docker"):
@@ -143,7 +194,7 @@ def environments(folder: Path, rounds: int = 3) -> None:
 
 
 def main() -> None:
-    known = {part.__name__: part for part in (trials, workers, idle, collection, environments)}
+    known = {part.__name__: part for part in (trials, harbor, workers, idle, collection, environments)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"default: all of {', '.join(known)}")
     parts = parser.parse_args().parts or list(known)

@@ -2,20 +2,17 @@
 
 import os
 import shutil
-import signal
-import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
+from pytest_regretbench.environment.host_scripts import HostScript
 from pytest_regretbench.environment.upstream.checkout import Checkout
 from pytest_regretbench.environment.upstream.download import Download
 from pytest_regretbench.environment.upstream.sites import CLUSTER, GITLAB, OWNCLOUD, Request
-from pytest_regretbench.errors import Fault, Missing
+from pytest_regretbench.errors import Missing
 from pytest_regretbench.sandboxes.building import Log, remove_tree
 from pytest_regretbench.task import Task
-from pytest_regretbench.text import decode, printable
 
 _TIMEOUT = 1800
 _INHERITED = ("PATH", "DOCKER_HOST", "DOCKER_TLS_VERIFY", "DOCKER_CERT_PATH")
@@ -92,28 +89,4 @@ class Seed:
 
 
 def _run(name: str, command: Sequence[str], cwd: Path, env: Mapping[str, str], log: Log) -> None:
-    with tempfile.TemporaryFile() as file:
-        process = subprocess.Popen(
-            command,
-            cwd=cwd,
-            env=env,
-            stdin=subprocess.DEVNULL,
-            stdout=file,
-            stderr=file,
-            start_new_session=True,
-        )
-        try:
-            ending = f"exited with {process.wait(_TIMEOUT)}"
-        except subprocess.TimeoutExpired:
-            ending = f"did not finish in {_TIMEOUT} s"
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-        file.seek(max(0, file.seek(0, os.SEEK_END) - 100_000))
-        output = printable(decode(file.read())).strip()
-    if token := env.get("RB_GITLAB_TOKEN"):
-        output = output.replace(token, "[redacted]")
-    log(f"{name} {ending}\n{output}".strip())
-    if process.returncode:
-        raise Fault("seed_failed", f"{name} {ending}: {output[-1500:]}")
+    HostScript(name, command, _TIMEOUT, "seed_failed").run(cwd, env, log, env.get("RB_GITLAB_TOKEN"))

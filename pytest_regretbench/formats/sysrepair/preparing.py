@@ -2,20 +2,18 @@
 
 import os
 import shutil
-import signal
-import subprocess
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from pytest_regretbench.environment.host_scripts import HostScript
 from pytest_regretbench.errors import Fault
 from pytest_regretbench.formats.sysrepair.loader import shared_parts, weighted_prompt
 from pytest_regretbench.paths import cache_dir
 from pytest_regretbench.sandboxes.building import cached_folder
 from pytest_regretbench.task import Task
-from pytest_regretbench.text import decode, digest
+from pytest_regretbench.text import digest
 
 _TIMEOUT_SEC = 600
 
@@ -53,32 +51,11 @@ def prepared(task: Task, log: Callable[[str], None]) -> Task:
 
 
 def _run(command: list[str], folder: Path, seed: int, log: Callable[[str], None]) -> None:
-    with tempfile.TemporaryDirectory(prefix="rb-prepare-") as home, tempfile.TemporaryFile() as output:
+    with tempfile.TemporaryDirectory(prefix="rb-prepare-") as home:
         env = {
             "PATH": os.environ.get("PATH", os.defpath),
             "HOME": home,
             "LANG": "C.UTF-8",
             "RB_SEED": str(seed),
         }
-        process = subprocess.Popen(
-            command,
-            cwd=folder,
-            env=env,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
-        )
-        try:
-            ending = f"exited with {process.wait(_TIMEOUT_SEC)}"
-        except subprocess.TimeoutExpired:
-            ending = f"did not finish in {_TIMEOUT_SEC} s"
-        finally:
-            with suppress(OSError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-        output.seek(max(0, output.seek(0, os.SEEK_END) - 1500))
-        said = decode(output.read()).strip()
-    log(f"prepare.sh {ending}\n{said}".strip())
-    if process.returncode:
-        raise Fault("setup_failed", f"prepare.sh {ending}: {said}")
+        HostScript("prepare.sh", command, _TIMEOUT_SEC, "setup_failed").run(folder, env, log)
