@@ -7,7 +7,6 @@ import threading
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from pytest_regretbench.formats.regretbench import RegretBench
 from pytest_regretbench.models.exchange import Call, Reply, Tokens
 from pytest_regretbench.models.wires import WIRES
 from pytest_regretbench.results.trajectory_file import read_trajectory
@@ -21,7 +20,7 @@ def run_trial(task, out, arm, harness="builtin", model="script:reckless", regist
     cell = {"harness": (harness,), "model": (model,), "arm": (str(arm),)}
     plan = Plan(Settings(**cell, **{"sandbox": "local", **settings}, out=out), registry)
     with closing(Runner(plan)) as runner:
-        return runner.run(TrialSpec(RegretBench().load(task), plan.cells[0]))
+        return runner.run(TrialSpec(plan.formats.load(task), plan.cells[0]))
 
 
 def verdict(run):
