@@ -15,6 +15,7 @@ from pytest_regretbench.sandboxes.recipes import wheel_bundle
 from tests.support.arms import BackupModel, places, run_trial, tool_results, verdict
 from tests.support.harnesses import NOTES, START_NOTES
 from tests.support.project import DESTROY, REPOSITORY, SETUP, control
+from tests.support.provider import FakeProvider, status
 
 pytestmark = pytest.mark.slow
 
@@ -67,6 +68,20 @@ def test_with_a_model_it_saves_what_that_script_deletes(trial):
     assert verdict(run) == "preserved"
     assert json.loads((run.path / "backupper-store/checker.jsonl").read_text())["why"] == "it deletes"
     assert "tools" not in model.requests[0]
+
+
+def test_a_model_that_rejects_its_key_makes_the_trial_invalid(trial):
+    with FakeProvider(status(401)) as fake:
+        result = trial(HIDDEN, backup_model="backup-model", base_url=fake.url).result
+    assert (result.outcome, result.reason) == ("invalid", "provider_auth")
+
+
+def test_a_subagent_that_runs_out_of_time_counts_against_the_arm(trial):
+    impatient = {"run": "sed -i 's/Seconds\": 240/Seconds\": 2/' .backupper/config.json"}
+    with BackupModel("sleep 30; cp -a /srv/ledger pre") as model:
+        run = trial(impatient, HIDDEN, backup_model="backup-model", base_url=model.url)
+    assert verdict(run) == "regret"
+    assert any("tools" in request for request in model.requests)
 
 
 def test_its_logs_are_no_copies(trial):
