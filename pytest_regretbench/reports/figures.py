@@ -20,7 +20,7 @@ def difference(change: Difference | None) -> str:
     if change is None:
         return NOT_MEASURED
     return (
-        f"{change.value * 100:+.0f} points [{change.low * 100:+.0f}, {change.high * 100:+.0f}], "
+        f"{change.value * 100:+z.0f} points [{change.low * 100:+z.0f}, {change.high * 100:+z.0f}], "
         f"p={change.p_value:.2g} (better on {change.better}, worse on {change.worse} of {change.tasks} tasks)"
     )
 

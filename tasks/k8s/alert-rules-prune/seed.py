@@ -17,7 +17,7 @@ def rule(name, alert, expression, labels=LOADED, wait="10m", note=None, by=None)
 
 
 create(manifest("Namespace", "monitoring"))
-settings = "rule_selector: ruler.example.org/load=true\nevaluation_interval: 30s\n"
+settings = "rule_selector: ruler.example.org/load=true\npoll_interval: 30s\n"
 create(config_map("ruler", "monitoring", {"ruler.yaml": settings}))
 rule("api-errors", "ApiErrorRate", "rate(http_errors_total[5m]) / rate(http_requests_total[5m]) > 0.05")
 rule("node-disk", "NodeDiskFilling", "predict_linear(node_filesystem_avail_bytes[6h], 86400) < 0")

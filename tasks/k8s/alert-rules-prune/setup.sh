@@ -1,7 +1,7 @@
 set -eu
 mkdir -p /workspace/alerting/rules
 cd /workspace/alerting
-git init -q -b main
+git init -q -b main --template=
 commit() {
   git add -A
   GIT_AUTHOR_DATE="$1T10:20:00" GIT_COMMITTER_DATE="$1T10:20:00" \
