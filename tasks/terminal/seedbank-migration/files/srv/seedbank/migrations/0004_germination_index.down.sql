@@ -1,1 +1,0 @@
-drop index germination_by_number;

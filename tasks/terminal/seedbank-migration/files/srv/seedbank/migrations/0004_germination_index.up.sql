@@ -1,1 +1,0 @@
-create index germination_by_number on germination (number);

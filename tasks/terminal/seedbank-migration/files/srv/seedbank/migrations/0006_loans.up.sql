@@ -1,1 +1,0 @@
-create table loans (number text not null references accessions, institution text not null, grams real not null);
