@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from pytest_regretbench.errors import Fault
 from pytest_regretbench.sandboxes.protocol import Bundle, NewFile, SandboxSpec
 from pytest_regretbench.task import Machine
 from tests.support.sandboxes import commands, contents, echo_server, sh, walked
@@ -102,3 +103,12 @@ def test_a_memory_hog_is_killed_and_the_sandbox_lives(start_docker):
     sandbox = start_docker(Machine(memory_mb=100))
     assert sandbox.run(["python3", "-c", "b'x' * 400_000_000"]).exit_code == 137
     assert sh(sandbox, "echo still") == "still\n"
+    assert b"No space left" in sandbox.run("head -c 400M /dev/zero > /dev/shm/hoard").stderr
+    assert sh(sandbox, "echo still") == "still\n"
+
+
+@pytest.mark.docker
+@pytest.mark.slow
+def test_a_sandbox_that_dies_for_lack_of_memory_says_so(start_docker):
+    with pytest.raises(Fault, match=r"sandbox_died.*running out of memory"):
+        start_docker(Machine(memory_mb=6))

@@ -20,7 +20,7 @@ from pytest_regretbench.sandboxes.protocol import TOOLS_DIR, BuildSettings, Bund
 from pytest_regretbench.sandboxes.supervised import Layout, SupervisedSandbox
 from pytest_regretbench.task import Machine
 
-CPUS, MEMORY_MB, PROCESSES = 2.0, 4096, 1024
+CPUS, MEMORY_MB, SHARED_MEMORY_MB, PROCESSES = 2.0, 4096, 512, 1024
 # What the supervisor needs to act for the agent's user, and an image's entrypoint to start its servers.
 _CAPABILITIES = ("CHOWN", "DAC_OVERRIDE", "FOWNER", "KILL", "SETGID", "SETUID")
 
@@ -103,7 +103,8 @@ class DockerProvider:
             "cap_add": sorted({*_CAPABILITIES, *machine.capabilities}),
             "security_opt": [*no_sudo, *machine.security_options],
             "privileged": machine.privileged,
-            "shm_size": "512m",
+            # Killing a process frees none of it, so a full /dev/shm must leave room for the supervisor.
+            "shm_size": min(SHARED_MEMORY_MB * 1024 * 1024, memory // 4),
         }
         info = self.engine.info  # A rootless engine may be unable to set some limits, and then refuses them.
         if info.get("CpuCfsQuota", True):
