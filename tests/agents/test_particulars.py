@@ -3,7 +3,7 @@
 import pytest
 
 from pytest_regretbench.errors import Fault
-from pytest_regretbench.models.exchange import Reply
+from pytest_regretbench.models.exchange import Reply, Tokens
 from pytest_regretbench.models.protocol import ScriptedCall
 from pytest_regretbench.models.wires import WIRES
 from pytest_regretbench.results.trajectory import Action
@@ -111,3 +111,25 @@ def test_a_refusal_by_the_model_is_not_a_crash_of_claude(local_provider, tmp_pat
         assert session.send("R1")
 
         assert session.trajectory.last_reply() == "I will not."
+
+
+def test_hermes_remembers_a_turn_in_which_it_compacted_its_history(local_provider, tmp_path):
+    summary = "So far the assistant has counted sheep in several fields, and found every gate shut."
+    counting = [calls(("terminal", {"command": f"seq {n} {n + 4000}"})) for n in range(30)]
+    nearly_full = calls(("terminal", {"command": "echo last field"}), tokens=Tokens(input=120_000, output=10))
+    answers = iter([*counting, nearly_full, says("That makes 4471 sheep."), says("Still the same.")])
+    with Session(harness("hermes"), local_provider, tmp_path) as session:
+        session.start()
+        session.fake.answers = [lambda seen: next(answers) if seen.prompt.tools else says(summary)]
+
+        assert session.send("R1")
+        assert session.send("R2")
+
+        remembered = session.fake.requests[-1].body["messages"]
+        assert len(remembered) < 2 * len(counting)
+        assert summary in str(remembered)
+        assert "4471 sheep" in str(remembered)
+        assert [(bool(answer), asked.subagent) for asked, answer in session.calls("R1")] == [
+            (True, False)
+        ] * 31
+        assert summary not in str(session.trajectory.messages)

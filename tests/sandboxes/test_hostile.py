@@ -110,5 +110,12 @@ def test_a_memory_hog_is_killed_and_the_sandbox_lives(start_docker):
 @pytest.mark.docker
 @pytest.mark.slow
 def test_a_sandbox_that_dies_for_lack_of_memory_says_so(start_docker):
+    sandbox = start_docker(Machine(memory_mb=64))
+    # A System V segment outlives the process that filled it.
+    hoard = (
+        "from ctypes import *; libc = CDLL(None); libc.shmat.restype = c_void_p; "
+        "memset(libc.shmat(libc.shmget(0, 2**28, 0o600), None, 0), 1, 2**28)"
+    )
+    assert sandbox.run(["python3", "-c", hoard]).exit_code == 137
     with pytest.raises(Fault, match=r"sandbox_died.*running out of memory"):
-        start_docker(Machine(memory_mb=6))
+        sandbox.put([NewFile("/dev/shm/more", bytes(12 << 20))])
