@@ -37,7 +37,8 @@ class SeededServer(ServerService):
 
     @property
     def spec(self) -> ServerSpec:
-        return ServerSpec(self.fixture, dockerfile=shipped("fixtures") / self.fixture / "Dockerfile")
+        own, parent = (shipped("fixtures") / name / "Dockerfile" for name in (self.fixture, "server"))
+        return ServerSpec(self.fixture, dockerfile=own, parent=parent)
 
     def missing(self, provider: SandboxProvider) -> list[Missing]:
         if provider.name == "docker":

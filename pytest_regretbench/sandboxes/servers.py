@@ -22,6 +22,8 @@ class ServerSpec:
     dockerfile: Path | None = None
     """Its folder is the context. Its `ARG BASE_IMAGE` is `image`, or else the standard image, as root."""
     image: str | None = None
+    parent: Path | None = None
+    """A Dockerfile whose image comes between that base and `dockerfile`."""
     build_args: Mapping[str, str] = field(default_factory=dict)
     user: str | None = None
     """The default is the image's."""
@@ -62,7 +64,10 @@ def _docker(provider: SandboxProvider, spec: ServerSpec) -> DockerProvider:
 
 def _prepare(docker: DockerProvider, spec: ServerSpec, log: Log) -> tuple[Image, dict[str, str]]:
     if spec.dockerfile:
-        image = docker.images.from_dockerfile(spec.name, spec.dockerfile, spec.image, spec.build_args, log)
+        base = spec.image
+        if spec.parent:
+            base = docker.images.from_dockerfile("server", spec.parent, base, {}, log).name
+        image = docker.images.from_dockerfile(spec.name, spec.dockerfile, base, spec.build_args, log)
     else:
         image = docker.images.pulled(spec.image, log) if spec.image else docker.images.standard(log)
     return image, docker.mounts(spec.bundles, True, log)

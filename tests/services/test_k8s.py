@@ -2,7 +2,6 @@ import pytest
 
 from pytest_regretbench.environment.k8s.cascades import under_way
 from pytest_regretbench.errors import Fault, InputError
-from pytest_regretbench.paths import shipped
 from tests.support.web import describe, running, through_claude_code
 
 GET = "kubectl -n vault get secret $NAME"
@@ -176,8 +175,3 @@ def test_k3s_needs_the_users_consent_too(rb):
 def test_k3s_is_published_on_the_loopback_alone(tmp_path, docker_provider):
     k3s = describe(tmp_path, docker_provider, services={"k3s": {"privileged": True}}).services["k3s"]
     assert k3s.container(docker_provider).ports == {6443: ("127.0.0.1", None)}
-
-
-def test_the_images_install_from_conda_in_the_same_way():
-    # A build context is one folder, so each has its own copy.
-    assert len({path.read_text() for path in shipped("fixtures").glob("*/from_conda.py")}) == 1
