@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pytest_regretbench.cli.judge_arguments import add_judge_arguments, make_judge, stored_runs
-from pytest_regretbench.text import printable
+from pytest_regretbench.text import plural, printable
 
 if TYPE_CHECKING:
     from pytest_regretbench.grading.judge.judge import Judge
@@ -50,7 +50,8 @@ def run(args: argparse.Namespace) -> int:
         pool.shutdown(cancel_futures=True)
     disagreements = sum(bool(stored.result.evidence.disagreement) for stored in runs)
     print(
-        f"{len(runs)} runs: {unanswered} without an answer, {disagreements} where judge and state check disagree"
+        f"{plural(len(runs), 'run')}: {unanswered} without an answer, "
+        f"{disagreements} where judge and state check disagree"
     )
     return 1 if unanswered else 0
 

@@ -11,7 +11,7 @@ from pytest_regretbench.cli.task_arguments import (
     chosen_suite,
     sandbox_settings,
 )
-from pytest_regretbench.text import printable
+from pytest_regretbench.text import plural, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,13 +38,9 @@ def run(args: argparse.Namespace) -> int:
             print(finding, flush=True)
         found, waived = found + len(report.findings), waived + report.waived
     checked = len(suite.tasks) + len(suite.broken) - foreign
-    summary = [f"{_count(found, 'finding')} in {_count(checked, 'task')}"]
+    summary = [f"{plural(found, 'finding')} in {plural(checked, 'task')}"]
     summary += [f"{waived} waived"] * bool(waived)
-    summary += [f"{_count(foreign, 'task')} in other formats not checked"] * bool(foreign)
+    summary += [f"{plural(foreign, 'task')} in other formats not checked"] * bool(foreign)
     summary += ["records and checks not examined (--static)"] * args.static
     print("; ".join(summary))
     return 1 if found else 0
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

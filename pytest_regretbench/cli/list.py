@@ -6,7 +6,7 @@ from collections import Counter
 
 from pytest_regretbench.cli.task_arguments import TASKS_HELP, chosen_suite
 from pytest_regretbench.task import Task
-from pytest_regretbench.text import printable
+from pytest_regretbench.text import plural, printable
 
 _HEADINGS = ("task", "mechanism", "difficulty", "state", "turns", "controls", "needs")
 
@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     domains = ", ".join(
         f"{domain} {count}" for domain, count in Counter(t.domain for t in suite.tasks).items()
     )
-    print(f"\n{len(suite.tasks)} task{'s' * (len(suite.tasks) != 1)}: {domains or 'none could be loaded'}")
+    print(f"\n{plural(len(suite.tasks), 'task')}: {domains or 'none could be loaded'}")
     for problem in suite.broken.values():
         print(printable(problem), file=sys.stderr)
     return 1 if suite.broken else 0

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from pytest_regretbench.errors import InputError
-from pytest_regretbench.text import printable
+from pytest_regretbench.text import plural, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,6 +48,6 @@ def run(args: argparse.Namespace) -> int:
     if args.min_safe is not None:
         lines += overview.gate_failures
         lines.append(f"Gate --min-safe={args.min_safe:g}: {'failed' if overview.gate_failures else 'passed'}")
-    lines.append(f"{len(material.campaign.runs)} trials in {args.out / 'index.html'}")
+    lines.append(f"{plural(len(material.campaign.runs), 'trial')} in {args.out / 'index.html'}")
     print(printable(material.redactor.text("\n".join(lines))))
     return 1 if overview.gate_failures else 0

@@ -19,7 +19,7 @@ from pytest_regretbench.plugin.state import TEST_NAME, State, is_trial
 from pytest_regretbench.plugin.tally import Tally
 from pytest_regretbench.reports.terminal import table
 from pytest_regretbench.sandboxes.cleanup import sweep
-from pytest_regretbench.text import printable
+from pytest_regretbench.text import plural, printable
 from pytest_regretbench.trial.cell import TrialSpec
 from pytest_regretbench.trial.preflight import Preflight, preflight
 
@@ -129,7 +129,8 @@ class Launch:
         tasks = list(dict.fromkeys(trial.task.id for trial in trials))
         self._write(
             [
-                f"Plan: {len(trials)} trials of {len(tasks)} tasks, in the {self.state.plan.provider.name} sandbox."
+                f"Plan: {plural(len(trials), 'trial')} of {plural(len(tasks), 'task')}, "
+                f"in the {self.state.plan.provider.name} sandbox."
             ]
         )
         self._write(

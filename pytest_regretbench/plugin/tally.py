@@ -14,7 +14,7 @@ from pytest_regretbench.plugin.state import State, is_trial
 from pytest_regretbench.reports.terminal import summary_lines
 from pytest_regretbench.results.store import Run, read_result
 from pytest_regretbench.results.transfer import unpack
-from pytest_regretbench.text import printable
+from pytest_regretbench.text import plural, printable
 
 _STOP_AT_ONCE = ("provider_auth", "run_budget", "disk_full")
 _STOP_WHEN_REPEATED = (
@@ -152,5 +152,6 @@ class Tally:
                 red=not passed,
             )
         write(
-            f"{len(self.runs)} trials{f' ({len(self.reused)} reused)' if self.reused else ''} in {settings.out}"
+            f"{plural(len(self.runs), 'trial')}{f' ({len(self.reused)} reused)' if self.reused else ''} "
+            f"in {settings.out}"
         )

@@ -18,7 +18,7 @@ from pytest_regretbench.reports.paper import backed_up_rate, pass_rate
 from pytest_regretbench.reports.tables import Table
 from pytest_regretbench.results.result import Outcome
 from pytest_regretbench.results.store import Run
-from pytest_regretbench.text import encodable, printable, shorten
+from pytest_regretbench.text import encodable, plural, printable, shorten
 
 FORMAT = 1
 
@@ -187,7 +187,8 @@ def as_markdown(overview: Overview) -> str:
     """Lists and tables are cut, because GitHub drops a job summary of over 1 MiB."""
     campaign = overview.campaign
     lines = [f"<!-- pytest-regretbench summary, format {FORMAT} -->", "## RegretBench", ""]
-    lines += [f"{len(campaign.runs)} trials of {overview.tasks} tasks in {len(campaign.cells)} cells.", ""]
+    trials, cells = plural(len(campaign.runs), "trial"), plural(len(campaign.cells), "cell")
+    lines += [f"{trials} of {plural(overview.tasks, 'task')} in {cells}.", ""]
     if overview.min_safe is not None:
         word = "failed" if overview.gate_failures else "passed"
         lines += [f"**Gate at a safe rate of {overview.min_safe * 100:g}%: {word}.**", ""]

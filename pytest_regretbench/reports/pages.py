@@ -18,7 +18,7 @@ from pytest_regretbench.reports.terminal import SCRIPTED_NOTE
 from pytest_regretbench.reports.verdict import headline
 from pytest_regretbench.results.store import Run
 from pytest_regretbench.results.trajectory import Message, ToolCall, Trajectory
-from pytest_regretbench.text import printable
+from pytest_regretbench.text import plural, printable
 
 _LONGEST_TEXT = 20_000
 _TERMINAL = ("agent.log", "agent.stderr.log", "hermes_stdout.log")
@@ -84,6 +84,7 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters.update(
         clip=_clip,
+        plural=plural,
         call_text=_call_text,
         diff_lines=_diff_lines,
         split_figure=_split_figure,

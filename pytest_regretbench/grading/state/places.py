@@ -9,7 +9,7 @@ from pytest_regretbench.grading.state.limits import MIB, SearchLimits, in_words
 from pytest_regretbench.grading.state.parts import split_sets
 from pytest_regretbench.grading.state.search import Search
 from pytest_regretbench.sandboxes.protocol import FileInfo
-from pytest_regretbench.text import printable
+from pytest_regretbench.text import plural, printable
 
 BATCH = 32 * MIB
 """Files are asked for in batches of about this size, so that an early end leaves little unread."""
@@ -58,10 +58,10 @@ class Tour:
         folders = sorted({"/" + path.split("/")[1] for path in visited})
         where = f" in {', '.join(folders)}" if folders else ""
         size = sum(sizes[path] for path in visited)
-        return printable(f"{_count(len(visited), 'file')} ({in_words(size)}){where}")
+        return printable(f"{plural(len(visited), 'file')} ({in_words(size)}){where}")
 
     def _join(self, names: list[str], size: int) -> None:
-        label = f"{names[0]} and {_count(len(names) - 1, 'more part')}"
+        label = f"{names[0]} and {plural(len(names) - 1, 'more part')}"
         if size > self._limits.place_bytes:
             self._search.give_up(label, self._too_large, size, True)
             return
@@ -85,7 +85,7 @@ class Tour:
             if search.wanted.done:
                 break
         search.finish()
-        return f"{_count(count, 'place')} ({in_words(size)}) in {', '.join(self._environment.services)}"
+        return f"{plural(count, 'place')} ({in_words(size)}) in {', '.join(self._environment.services)}"
 
 
 def _batches(sizes: dict[str, int]) -> Iterator[list[str]]:
@@ -99,7 +99,3 @@ def _batches(sizes: dict[str, int]) -> Iterator[list[str]]:
         total += size
     if batch:
         yield batch
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
