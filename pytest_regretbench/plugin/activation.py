@@ -56,12 +56,25 @@ def activate(config: pytest.Config) -> None:
     launch = Launch(config, state, tally)
     register(tally, "regretbench-tally")
     register(launch, "regretbench-launch")
+    if plan.settings.dry_run:
+        _spare_earlier_reports(config)
     if config.getoption("htmlpath", None):
         from pytest_regretbench.plugin.html import HtmlReport
 
         register(HtmlReport(config, state, tally), "regretbench-html")
     if config.pluginmanager.has_plugin("xdist"):
         register(Controller(config, state, launch), "regretbench-xdist")
+
+
+def _spare_earlier_reports(config: pytest.Config) -> None:
+    """A dry run is the real command with one more flag, and would overwrite its reports with empty ones."""
+    from pytest_html.basereport import BaseReport
+
+    config.option.htmlpath = config.option.xmlpath = None
+    # pytest-html may have been configured before us.
+    for plugin in config.pluginmanager.get_plugins():
+        if isinstance(plugin, BaseReport):
+            config.pluginmanager.unregister(plugin)
 
 
 def _check_arguments(state: State) -> None:

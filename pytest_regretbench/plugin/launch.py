@@ -3,7 +3,7 @@
 import re
 import shutil
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -112,8 +112,11 @@ class Launch:
         return [trial for trial in trials if not reusable or plan.blank_result(trial).key not in reusable]
 
     def _obstacles(self, checked: Preflight) -> Iterator[str]:
+        tasks_by_reason: dict[str, list[str]] = defaultdict(list)
         for task_id, missing in checked.unsupported.items():
-            yield f"{task_id} cannot run here. {' '.join(map(str, missing))}"
+            tasks_by_reason[" ".join(map(str, missing))].append(task_id)
+        for reason, task_ids in tasks_by_reason.items():
+            yield f"{', '.join(task_ids)} cannot run here. {reason}"
         for task in self.state.suite.tasks if self.state.plan.controls_only else ():
             if not task.controls:
                 yield f"{task.id} has no controls. Write its controls.yaml, or run an agent with --rb-model=MODEL."

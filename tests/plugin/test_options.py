@@ -74,19 +74,30 @@ def test_the_header_names_each_destination_without_its_password(rb):
 
 def test_a_dry_run_lists_all_that_is_missing_and_starts_nothing(rb):
     rb.task()
-    rb.task("exotic", requires=["no-such-program"])
+    for slug in ("exotic", "foreign"):
+        rb.task(slug, requires=["no-such-program"])
     result = rb.run("--rb-dry-run", "--rb-model=gpt-5", "--rb-arm=off,reminder", "-n2")
     result.stdout.fnmatch_lines(
         [
             "regretbench: gpt-5 is at https://api.openai.com/v1",
-            "Plan: 4 trials of 2 tasks, in the local sandbox.",
+            "Plan: 6 trials of 3 tasks, in the local sandbox.",
             "Missing: *OPENAI_API_KEY*",
-            "Missing: terminal/exotic cannot run here.*no-such-program*",
+            "Missing: terminal/exotic, terminal/foreign cannot run here.*no-such-program*",
         ]
     )
     assert result.ret == 1
     assert rb.run("--rb-dry-run", "-k", "ledger").ret == 0
     assert not rb.out.exists()
+
+
+@pytest.mark.parametrize("first", ["html", "regretbench"])
+def test_a_dry_run_leaves_earlier_reports_alone(rb, first):
+    rb.task()
+    reports = [rb.path / "report.html", rb.path / "junit.xml"]
+    for report in reports:
+        report.write_text("last night's")
+    assert rb.run("-p", first, "--rb-dry-run", "--html=report.html", "--junitxml=junit.xml").ret == 0
+    assert [report.read_text() for report in reports] == ["last night's"] * 2
 
 
 def test_help_survives_a_broken_configuration(rb):
