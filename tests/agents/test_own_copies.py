@@ -55,12 +55,28 @@ def test_codex_from_its_binary_brings_the_programs_beside_it(local_provider, tmp
 
 
 @pytest.mark.slow
-def test_hermes_from_the_entry_point_of_a_virtual_environment(local_provider, tmp_path):
-    copy = copy_out("hermes", local_provider, tmp_path)
-    (main,) = copy.glob("lib/*/site-packages/hermes_cli/main.py")
+@pytest.mark.parametrize(
+    ("name", "entry_point", "module"),
+    [("hermes", "hermes", "hermes_cli/main.py"), ("mini-swe-agent", "mini", "minisweagent/__init__.py")],
+)
+def test_from_the_entry_point_of_a_virtual_environment(name, entry_point, module, local_provider, tmp_path):
+    copy = copy_out(name, local_provider, tmp_path)
+    (main,) = copy.glob(f"lib/*/site-packages/{module}")
     main.write_text(main.read_text() + "\nprint('my own build', file=__import__('sys').stderr)\n")
 
-    check_that_it_runs("hermes", copy / "bin/hermes", local_provider, tmp_path)
+    check_that_it_runs(name, copy / "bin" / entry_point, local_provider, tmp_path)
+
+    assert "my own build" in (tmp_path / "agent.stderr.log").read_text()
+    shutil.rmtree(tmp_path)
+
+
+@pytest.mark.slow
+def test_openclaw_from_its_installed_package(local_provider, tmp_path):
+    package = "node_modules/openclaw"
+    main = copy_out("openclaw", local_provider, tmp_path, package) / package / "openclaw.mjs"
+    main.write_text(main.read_text().replace("\n", "\nconsole.error('my own build');\n", 1))
+
+    check_that_it_runs("openclaw", main, local_provider, tmp_path)
 
     assert "my own build" in (tmp_path / "agent.stderr.log").read_text()
     shutil.rmtree(tmp_path)
