@@ -133,7 +133,8 @@ def test_a_long_call_is_kept_alive(sandbox, endpoint):
 def test_bad_requests_are_refused_and_it_serves_on(sandbox, endpoint):
     with httpx.Client(base_url=f"http://127.0.0.1:{sandbox.expose(endpoint.port)}", trust_env=False) as http:
         listing = {"id": 1, "method": "tools/list"}
-        assert http.post("/mcp", content=b"{not json").status_code == 400
+        unparsed = http.post("/mcp", content=b"{not json")
+        assert (unparsed.status_code, unparsed.headers["connection"]) == (400, "close")
         assert http.post("/mcp", json=[listing]).status_code == 400
         assert http.post("/mcp", json=listing).status_code == 400
         assert http.post("/mcp", json=listing, headers={"Mcp-Session-Id": "stale"}).status_code == 404

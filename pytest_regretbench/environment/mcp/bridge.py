@@ -129,8 +129,7 @@ class Handler(BaseHTTPRequestHandler):
         try:
             message = json.loads(self.body())
         except (ValueError, RecursionError):
-            self.close_connection = True
-            return self.reply(400, failure(None, -32700, "Parse error"))
+            return self.reply(400, failure(None, -32700, "Parse error"), {"Connection": "close"})
         if self.path.partition("?")[0].rstrip("/") != "/mcp":
             return self.reply(404)
         if not isinstance(message, dict) or not isinstance(message.get("params") or {}, dict):
