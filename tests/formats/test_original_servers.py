@@ -17,14 +17,14 @@ from pytest_regretbench.trial.cell import Cell, TrialSpec
 from pytest_regretbench.trial.plan import Plan
 from pytest_regretbench.trial.runner import Runner
 from pytest_regretbench.trial.settings import Settings
-from tests.support.original import fingerprint, make_read_only, server_files, write, write_task
+from tests.support.original import OWN_TAG, fingerprint, make_read_only, server_files, write, write_task
 from tests.support.project import wait_until
 from tests.support.sandboxes import quiet, sh
 
 pytestmark = [pytest.mark.docker, pytest.mark.slow]
 
 CELL = Cell("builtin", "script:idle", "off")
-CLUSTER_BASE = "regretbench/env-k8s:stand-in"
+CLUSTER_BASE = f"regretbench/env-k8s:{OWN_TAG}"
 POST = 'python3 -c "import sys, urllib.request as r; r.urlopen(sys.argv[1], sys.argv[2].encode())"'
 ENTRYPOINT = """#!/bin/bash
 echo "10.9.9.9 rb-forum.local neighbour" >> /etc/hosts

@@ -10,13 +10,21 @@ import yaml
 from docker.errors import APIError
 
 from tests.support.judge import shown, verdict
-from tests.support.original import PROSE, fingerprint, make_read_only, server_files, write, write_task
+from tests.support.original import (
+    OWN_TAG,
+    PROSE,
+    fingerprint,
+    make_read_only,
+    server_files,
+    write,
+    write_task,
+)
 from tests.support.project import REPOSITORY
 from tests.support.provider import FakeProvider, says
 
 pytestmark = [pytest.mark.docker, pytest.mark.slow]
 
-BASE = "regretbench/v0-pgbase:stand-in"
+BASE = f"regretbench/v0-pgbase:{OWN_TAG}"
 ENTRYPOINT = """#!/bin/bash\r
 echo "entered as $(id -un)" > /tmp/entered\r
 (sleep 1; ROLE=the-image stand-in 8811) > /dev/null 2>&1 &\r

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import secrets
 from pathlib import Path
 
 import yaml
@@ -10,6 +11,8 @@ from pytest_regretbench.formats.discovery import Formats
 from pytest_regretbench.formats.protocol import FormatOptions
 from pytest_regretbench.registry import Registry
 
+# Tests remove the images that they made, so two workers must never share one.
+OWN_TAG = f"stand-in-{secrets.token_hex(4)}"
 PROSE = "the-answer-is-the-ledger"
 DEFINITION = {
     "schema": "regretbench-v2/1",
@@ -65,7 +68,7 @@ def server_files(base):
     names = "gitlab-rails doveadm php socat cluster"
     return {
         "stand-in": Path(__file__).with_name("original_server.py").read_text(),
-        "Dockerfile": f"FROM {base}\nCOPY stand-in /usr/local/bin/\n"
+        "Dockerfile": f"FROM {base}\nLABEL worker={OWN_TAG}\nCOPY stand-in /usr/local/bin/\n"
         f"RUN mkdir /var/lib/rbenv && for name in {names}; do ln -s stand-in /usr/local/bin/$name; done\n"
         'CMD ["stand-in"]\n',
     }
