@@ -36,8 +36,9 @@ exec "$@"
 """
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def stand_in(docker_provider, tmp_path_factory):
+    """It lasts as long as the provider that remembers it: a worker can come back to this module."""
     folder = write(
         tmp_path_factory.mktemp("server"), server_files(docker_provider.images.standard(quiet).name)
     )
