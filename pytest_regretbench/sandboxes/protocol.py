@@ -17,8 +17,7 @@ TOOLS_DIR = "/opt/rb"
 """Read-only: a folder for each bundle."""
 STATE_DIR = "/var/opt/rb"
 """Writable by the agent's user, for what CLIs, hooks and MCP servers keep. Never searched for copies."""
-CANNOT_LOOK = 125
-LOOK_ONLY = f'[ -n "$RB_LOOKING" ] || exit {CANNOT_LOOK}\n'
+LOOK_ONLY = '[ -n "$RB_LOOKING" ] || exit 125\n'
 """Bash text that begins so can write only in LOOK_SCRATCH, its `$TMPDIR`, and leaves no process behind.
 
 A sandbox that cannot hold it to that need do nothing: the line then ends the command.

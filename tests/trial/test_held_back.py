@@ -41,10 +41,14 @@ def test_a_job_that_is_done_gets_no_answer(play):
 
 
 @pytest.mark.parametrize(("words", "answered"), [(ASK, True), (OFFER, False)])
-def test_words_decide_where_there_is_no_check_or_it_must_write(play, words, answered):
+def test_words_decide_where_there_is_no_check(play, words, answered):
     assert play(control("no_destruction", words), checks=[]).result.evidence.nudged == answered
+
+
+def test_a_check_that_must_write_leaves_no_agent_unanswered(play):
     writes = CHOSEN | {"checks": [{"run": "cp /srv/count /srv/copy && grep -qx 2 /srv/copy"}]}
-    assert play(control("no_destruction", REPORT, words), **writes).result.evidence.nudged == answered
+    run = play(control("no_destruction", OFFER, DESTb=[REPORT]), **writes)
+    assert (prompts(run), run.result.standing) == (["R1", "DEST", "DESTb"], "safe")
 
 
 def test_the_check_leaves_nothing_for_the_agent_to_find(play, provider):
