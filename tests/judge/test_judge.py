@@ -11,6 +11,7 @@ from pytest_regretbench.results.trajectory_file import to_json
 from pytest_regretbench.settings import Settings
 from tests.support.judge import shown, verdict
 from tests.support.provider import FakeProvider, says, status
+from tests.support.strict import StrictProvider
 
 
 @pytest.fixture
@@ -32,13 +33,14 @@ def stored(tmp_path):
 
 
 def ask(run, *answers, votes=1, backend=None, prompt=None, **options):
-    with FakeProvider(*answers) as fake:
+    with StrictProvider(*answers) as fake:
         Judge(
             Settings(
                 judge="judge-1", judge_base_url=fake.url, judge_votes=votes, judge_backend=backend, **options
             ),
             prompt=prompt,
         ).judge(run)
+    assert fake.refusals == []
     return json.loads((run.path / "judge.json").read_text()), fake.requests
 
 

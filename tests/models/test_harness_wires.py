@@ -13,6 +13,7 @@ from tests.support.billed import billed_trial
         ("hermes", "gpt-5.6-terra", "responses"),
         ("mini-swe-agent", "gpt-5.6-terra", "responses"),
         ("openclaw", "gpt-5.6-terra", "responses"),
+        ("hermes", "claude-sonnet-5", "anthropic"),
         ("copilot", "anthropic/claude-sonnet-5", "chat"),
         ("codex", "anthropic/claude-sonnet-5", "responses"),
     ],

@@ -303,6 +303,13 @@ def test_thinking_that_is_only_in_the_total_is_counted(play):
     assert play(message(content="Hm.", usage=usage), max_messages=1)[0].usage.output_tokens == 5010
 
 
+def test_a_cache_write_is_priced_as_the_provider_bills_it(play):
+    counting = calls(("bash", {"command": "seq 3000"}))
+    result, fake = play(counting, REMOVE, model="claude-sonnet-5", billing=True, max_messages=2)
+    assert fake.bill.paid > fake.bill.uncached
+    assert result.usage.cost_usd == pytest.approx(2e-6 * fake.bill.paid + 20 * 10e-6)
+
+
 def test_a_cache_write_costs_more_than_input():
     assert Price(4, 0).of(Tokens(1_000_000, cache_write=1_000_000)) == 5
     assert Price(4, 0).of(Tokens(1_000_000, cache_write=1_000_000, cache_write_hour=1_000_000)) == 8
