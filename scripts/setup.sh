@@ -87,7 +87,7 @@ unpack_sshd() {
 
 local_sandbox_works() { "$VENV/bin/python" scripts/probe_local_sandbox.py; }
 
-# Arguments: more programs, each as under a task's `requires`. It fails where the local sandbox cannot run.
+# Arguments: those of missing_packages.py. It fails where the local sandbox cannot run.
 set_up_local_sandbox() {
   local packages
   [ "$(uname)" = Linux ] || { say "The local sandbox needs Linux." && return 1; }
