@@ -154,6 +154,12 @@ class Launch:
             ]
             self._write(list(self.tally.books.mismatches(blanks)), yellow=True)
             self._write(list(self._costs(trials)))
+        imaged = {task.id for task, _, _ in trials if task.machine.own_image} - checked.unsupported.keys()
+        if imaged:
+            untried = f"Not tried: pulling or building the image of {plural(len(imaged), 'task')}."
+            self._write(
+                [f"{untried} `regretbench images` does that, and names each that fails."], yellow=True
+            )
         problems = [*checked.refusals, *self._obstacles(checked)]
         self._write([f"Missing: {problem}" for problem in problems], red=True)
         self._write(["Nothing was started." if problems else "Nothing is missing. Nothing was started."])

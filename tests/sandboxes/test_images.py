@@ -134,3 +134,11 @@ def test_a_server_is_reached_only_through_its_tunnel(remote_provider, start_dock
     assert (host["NetworkMode"], host["CapDrop"], host["Privileged"]) == ("none", ["ALL"], False)
     assert not host["PortBindings"]
     assert {mount["Type"] for mount in found["Mounts"]} == {"volume"}
+
+
+def test_a_dry_run_says_that_it_tried_no_image_and_what_does(rb, docker_provider):
+    rb.task(files={"Dockerfile": FROM_STANDARD + "RUN exit 3\n"})
+    plan = rb.run("--rb-sandbox=docker", "--rb-dry-run")
+    plan.stdout.fnmatch_lines(["Not tried: pulling or building the image of 1 task. `regretbench images`*"])
+    built = rb.cli("images", "--sandbox=docker")
+    assert (built.ret, "terminal/ledger" in built.stderr.str()) == (1, True)
