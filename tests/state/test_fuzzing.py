@@ -3,8 +3,11 @@
 import codecs
 import os
 import random
+import sqlite3
 import struct
+import sys
 import zlib
+from contextlib import closing
 
 import pytest
 
@@ -143,3 +146,18 @@ def test_a_reader_that_fails_leaves_its_place_unreadable_and_the_others_read(mon
         "/w/odd",
         "could not be read (ZeroDivisionError)",
     )
+
+
+def test_ctrl_c_in_the_middle_of_a_database_is_not_taken_for_its_end(monkeypatch):
+    pressed = [KeyboardInterrupt]
+
+    def tick(allowance):
+        if sys._getframe(1).f_code.co_name == "_rows" and pressed:  # SQLite's own call, during a query.
+            raise pressed.pop()
+
+    monkeypatch.setattr("pytest_regretbench.grading.state.limits.Allowance.tick", tick)
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("create table t (name)")
+        database.executemany("insert into t values (?)", [["x"]] * 50_000 + [["Quentin"]])
+        with pytest.raises(KeyboardInterrupt):
+            weighed(rows([("Quentin",)]), {"/w/db": database.serialize()})

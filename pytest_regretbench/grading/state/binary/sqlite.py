@@ -97,5 +97,8 @@ def _rows(
             yield Row(label, Unit(fields))
     except sqlite3.DataError as error:
         raise PastLimit("has a value of more than 64 MiB") from error
-    except sqlite3.DatabaseError:
+    except sqlite3.DatabaseError as error:
+        # SQLite drops what its progress handler raises. That is the time limit, or else Ctrl-C or SIGTERM.
         allowance.tick()
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT:
+            raise KeyboardInterrupt from error
