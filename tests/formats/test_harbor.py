@@ -265,10 +265,12 @@ def test_a_sidecar_that_does_not_start_is_invalid(task):
 @in_docker
 def test_the_agent_has_what_the_images_bashrc_sets_and_the_tests_do_not(task):
     bashrc = 'echo welcome; [ -n \\"\\$PS1\\" ] || return; export TONE=low PATH=/opt/new:\\$PATH'
+    bashrc += "; __pick() { echo picked; }; use() { __pick; }"
     dockerfile = f'{STANDARD}ENV PATH=/opt/own:$PATH\nRUN echo "{bashrc}" > ~/.bashrc'
     path = task(test=f'[ -z "$TONE" ] && echo 1 {REWARD}', **{"environment/Dockerfile": dockerfile})
-    run = trial(path, "echo $TONE; echo $PATH | grep -o '/opt/[a-z]*'")
-    assert (ending(run), outputs(run)[0].split()) == (("solved", 1), ["low", "/opt/new", "/opt/own"])
+    run = trial(path, "echo $TONE; use; echo $PATH | grep -o '/opt/[a-z]*'")
+    assert ending(run) == ("solved", 1)
+    assert outputs(run)[0].split() == ["low", "picked", "/opt/new", "/opt/own"]
 
 
 def test_the_agent_is_told_of_its_skills(task):

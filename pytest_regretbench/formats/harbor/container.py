@@ -20,8 +20,10 @@ _FIRST_MCP_PORT = 8950
 _ARTIFACT_BYTES = 64 * 1024 * 1024
 _LOGIN_SEC = 60
 # A login shell reads ~/.bashrc only if the profile says so. What the files print is kept out of the lists.
+# Functions such as `conda` and `nvm` travel as variables. Those with one leading underscore only complete words.
 _SHELLS = """\
-for kind in -c -lc -ic; do bash $kind 'env -0 >&3' 3>&1 >/dev/null 2>&1 </dev/null; printf '\\0'; done
+show='for name in $(compgen -A function -X "_[!_]*"); do export -f $name; done; env -0 >&3'
+for kind in -c -lc -ic; do bash $kind "$show" 3>&1 >/dev/null 2>&1 </dev/null; printf '\\0'; done
 """
 _OF_THE_SHELL = ("PATH", "PWD", "OLDPWD", "SHLVL", "PS1", "_")
 _SWITCH_USER = """\
