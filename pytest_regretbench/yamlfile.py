@@ -203,7 +203,8 @@ class YamlFile:
     def _explain(self, problem: ErrorDetails) -> str:
         keys = self._find(problem["loc"])[2]
         if problem["type"] == "missing":
-            wanted = str(problem["loc"][-1])
+            *above, last = problem["loc"]
+            keys, wanted = self._find(above)[2], str(last)  # A key that is there but empty is missing too.
             present = list(problem["input"]) if isinstance(problem["input"], dict) else []
             close = difflib.get_close_matches(wanted, present, n=1)
             remedy = f"Is `{close[0]}` a misspelling of it?" if close else "Add it."

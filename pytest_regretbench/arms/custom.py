@@ -207,7 +207,7 @@ def _with_contents(paths: Sequence[str]) -> tuple[str, ...]:
 
 def load_arm(path: Path) -> CustomArm:
     path = path.expanduser().absolute()
-    if path.suffix == ".json":
+    if path.suffix.lower() == ".json":
         own = OwnSettings(path)
         if not own.settings.guards:
             raise InputError(f"{path} has no hook, and no `deny` or `ask` rule, so it guards nothing.")

@@ -25,6 +25,7 @@ def load(tmp_path):
     ("text", "message"),
     [
         ("", "task.yaml:1: `turns` is missing. Add it."),
+        ("turns:\n  - user:\n", "task.yaml:2: `turns[0].user` is missing."),
         ("- a\n", "task.yaml:1: the file must be a mapping"),
         ("turns: []\n", "task.yaml:1: `turns` is empty"),
         ("turns:\n  - user: a: b\n", "task.yaml:2: not valid YAML"),
