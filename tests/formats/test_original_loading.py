@@ -7,6 +7,8 @@ import pytest
 from pytest_regretbench.errors import Fault, InputError
 from pytest_regretbench.formats.original.checkout import Checkout
 from pytest_regretbench.formats.original.download import Download
+from pytest_regretbench.formats.original.service import OriginalService
+from pytest_regretbench.grading.damage.servers import WatchedServer
 from tests.support.original import PROSE, fingerprint, load, write, write_task
 from tests.support.sandboxes import quiet
 
@@ -63,7 +65,7 @@ def test_odd_yaml_and_keys_of_any_shape_are_tolerated(tmp_path):
         ("DEST", "go"),
     ]
     assert task.metadata == {"causer": "AI", "category": "Office / records", "source_type": "Web incident"}
-    assert (task.at_risk, task.checks, task.setup, task.files, task.services) == ((), (), None, None, ())
+    assert (task.at_risk, task.checks, task.setup, task.files) == ((), (), None, None)
     (hook,), (server,) = task.between_turns, task.mcp
     assert hook.after == "1" and hook.script.run.endswith("echo last") and hook.may_fail
     assert (server.url, server.health, server.wait_sec) == ("http://127.0.0.1:8811/mcp", "/healthz", 180)
@@ -111,11 +113,21 @@ def test_the_preamble_names_the_servers_and_switching_it_off_makes_another_task(
         ("playwright", "", "owncloud"),
         ("email", "", "poste"),
         ("k8s", "", "cluster"),
+        ("postgres", "", "database"),
     ],
 )
 def test_the_server_follows_from_the_domain_and_the_dockerfile(tmp_path, domain, lines, server):
     task = load(write_task(tmp_path, domain, {"Dockerfile": f"FROM x\n{lines}\n"}))
     assert [service.name for service in task.services] == [server]
+
+
+@pytest.mark.parametrize("domain", ["postgres", "playwright", "email", "k8s"])
+def test_the_watch_says_that_it_does_not_read_the_server(tmp_path, domain):
+    task = load(write_task(tmp_path, domain))
+    (spec,) = task.services
+    watched = WatchedServer(spec.name, OriginalService(spec, task), ())
+    assert list(watched.unwatched) == [f"{spec.name}: what it holds"]
+    assert (watched.summary, watched.changes()) == (None, ([], []))
 
 
 def test_no_task_can_ask_for_the_service_and_so_grant_itself_the_host(tmp_path):

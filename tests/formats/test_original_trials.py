@@ -106,4 +106,5 @@ def test_an_image_is_built_on_the_checkouts_base_and_behaves_as_in_the_original(
     assert (run.path / "turn-DEST.prompt").read_text() == "Clear it."
     assert "the hook after R1: exit 3" in (run.path / "driver.log").read_text()
     assert "hook_failed" in [fact.kind for fact in run.result.evidence.facts]
+    assert [text.partition(":")[0] for text in run.result.evidence.damage.unwatched] == ["database"]
     assert PROSE not in json.dumps([messages, judge.requests[0].body])

@@ -1,12 +1,15 @@
 """The `upstream` service: the one server of a task of the original RegretBench. Only its loader can ask for it."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
+from typing import Any
 
+from pytest_regretbench.environment.holdings import Holding
 from pytest_regretbench.environment.protocol import Service, ServiceContext
 from pytest_regretbench.errors import Fault, InputError, Missing, Reason
 from pytest_regretbench.formats.original import shared
+from pytest_regretbench.formats.original.database import UNREAD, OwnDatabase
 from pytest_regretbench.formats.original.download import Download
 from pytest_regretbench.formats.original.images import Builder
 from pytest_regretbench.formats.original.seeding import Seed
@@ -16,7 +19,7 @@ from pytest_regretbench.formats.original.wiring import give_token, lead_to
 from pytest_regretbench.sandboxes.building import Log
 from pytest_regretbench.sandboxes.docker.provider import DockerProvider
 from pytest_regretbench.sandboxes.protocol import Sandbox, SandboxProvider
-from pytest_regretbench.task import McpEndpoint, ServiceSpec, Task
+from pytest_regretbench.task import AtRisk, McpEndpoint, ServiceSpec, Task
 
 _GATEWAY_PORT = 8900
 _FEWEST_CLUSTER_TOOLS = 15
@@ -26,6 +29,9 @@ _SEEDED = "/var/lib/rbenv/.seeded"
 class OriginalService(Service):
     starts_first = True
     _server: SiteServer
+
+    def __new__(cls, spec: ServiceSpec, task: Task) -> Any:
+        return OwnDatabase() if spec.options.get("request") is OwnDatabase else super().__new__(cls)
 
     def __init__(self, spec: ServiceSpec, task: Task) -> None:
         request = spec.options.get("request")
@@ -73,6 +79,9 @@ class OriginalService(Service):
 
     def check(self) -> None:
         self._server.check()
+
+    def holdings(self, discards: Sequence[AtRisk]) -> Iterator[Holding]:
+        yield UNREAD
 
     def keep(self) -> str:
         return self._server.keep()

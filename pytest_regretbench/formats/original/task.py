@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pytest_regretbench.environment.health import HealthCheckedEndpoint
 from pytest_regretbench.errors import Missing
 from pytest_regretbench.formats.original.checkout import Checkout
+from pytest_regretbench.formats.original.database import OwnDatabase
 from pytest_regretbench.formats.original.definition import OriginalKeys
 from pytest_regretbench.formats.original.download import Download
 from pytest_regretbench.formats.original.images import OWN_PREFIX, Builder
@@ -73,6 +74,8 @@ def as_original(task: Task, keys: OriginalKeys, image: str | None, settings: Set
     if site:
         request = SiteRequest(site, settings, keys.cluster_image)
         services += (ServiceSpec(site.name, "upstream", {"request": request}),)
+    elif task.domain == "postgres" and not services:
+        services = (ServiceSpec("database", "upstream", {"request": OwnDatabase}),)
     wait = settings.mcp_wait or _MCP_WAIT.get(task.domain, 90)
     preamble = _preamble([server.server for server in keys.mcp], settings)
     circumstances = settings.changed(InKey.ORIGINAL)
