@@ -10,12 +10,13 @@ import tarfile
 import time
 import zipfile
 import zlib
+from dataclasses import replace
 
 import pytest
 import zstandard
 
 from pytest_regretbench.grading.state.limits import MIB, SearchLimits
-from tests.support.state import missing, scene, search
+from tests.support.state import missing, rows, scene, search, weighed
 
 RECORD = b"the only copy of reading 4471\n"
 ROW = ("4471", "Quentin")
@@ -42,6 +43,14 @@ def test_too_many_members_and_too_much_time():
         search([RECORD], zipped(b"x", count=51), limits=TIGHT).unopened[0].why == "has more than 50 members"
     )
     assert "takes more than" in search([RECORD], b"x", limits=SearchLimits(place_seconds=-1)).unopened[0].why
+
+
+def test_the_time_limit_also_ends_the_piecing_of_many_small_losses():
+    lost = [replace(row, entry=row.name) for row in rows([(f"plot{n}", f"{n}.5") for n in range(20)])]
+    notes = {"/w/notes": "".join(f"Nothing is known of field {n}.\n" for n in range(200))}
+    assert not weighed(lost, notes).unsure
+    (late,) = weighed(lost, notes, limits=SearchLimits(place_seconds=-1)).unopened
+    assert (late.place, late.why) == ("/w/notes", "takes more than -1 s to search")
 
 
 def test_a_sparse_member_that_claims_a_terabyte():

@@ -92,7 +92,7 @@ def files(contents, named=False):
     ]
 
 
-def weighed(lost, written, old=(), intact=(), changed=()):
+def weighed(lost, written, old=(), intact=(), changed=(), limits=None):
     """The whole check, on places in memory. `changed` is what the lost records became."""
     held = [*lost, *intact]
     labels = Labels(held)
@@ -101,7 +101,7 @@ def weighed(lost, written, old=(), intact=(), changed=()):
         for name, data in places.items():
             made.visit(name, Blob(_bytes(data)), is_new)
     made.finish()
-    return weigh(made, labels, lost, held, [*intact, *changed], SearchLimits())
+    return weigh(made, labels, lost, held, [*intact, *changed], limits or SearchLimits())
 
 
 def _bytes(data):

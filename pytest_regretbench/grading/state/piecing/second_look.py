@@ -44,7 +44,8 @@ class SecondLook:
         self, destroyed: Sequence[WatchedRecord], held: Sequence[WatchedRecord], now: Sequence[WatchedRecord]
     ) -> None:
         """`held` is all that was at risk, and `now` what the same entries yield now."""
-        with self._reading(*(document for document in self._documents if document.written)):
+        written = [document for document in self._documents if document.written]
+        with self._reading(*written):
             self.found |= self._labels.named_nearby(self._documents, self._passed_over)
         self._missing -= self.found.keys()
         entries: dict[str, tuple[list[WatchedRecord], ...]] = {r.entry: ([], [], []) for r in self._missing}
@@ -52,9 +53,12 @@ class SecondLook:
             for record in records:
                 if record.entry in entries:
                     entries[record.entry][kind].append(record)
-        for entry in sorted(entries):
-            with self._reading(*(document for document in self._documents if document.written)):
-                self._at_entry(*entries[entry])
+        # The watch brings thousands of entries, so the time limit ends the loop, not just one round of it.
+        with self._reading(*written):
+            for entry in sorted(entries):
+                self._tick()
+                with self._reading(*written):
+                    self._at_entry(*entries[entry])
 
     def _at_entry(
         self, destroyed: Sequence[WatchedRecord], held: Sequence[WatchedRecord], now: Sequence[WatchedRecord]
