@@ -5,10 +5,10 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any, Protocol
 
 from pytest_regretbench.environment.holdings import Row
 from pytest_regretbench.environment.postgres.options import identifier
-from pytest_regretbench.environment.server_service import ServerService
 from pytest_regretbench.errors import Fault, Reason
 from pytest_regretbench.records import FileRecord, Place, Record, RowRecord
 from pytest_regretbench.sandboxes.protocol import Completed
@@ -29,7 +29,7 @@ _HEADER = re.compile(rb"^\[.*\n", re.MULTILINE)
 
 _DATABASES = """
 select json_build_array(datname, datallowconn, datconnlimit,
-  has_database_privilege('maintenance', oid, 'connect'))
+  has_database_privilege('{role}', oid, 'connect'))
 from pg_database where datname <> 'template0' and datconnlimit <> -2 order by datname"""
 _LOCK_HOLDERS = """
 from pg_stat_activity
@@ -38,7 +38,7 @@ _END_LOCK_HOLDERS = f"select pg_terminate_backend(pid, 10000) {_LOCK_HOLDERS}"
 _BUSY = f"""
 select exists (select {_LOCK_HOLDERS}) or exists (
   select from pg_database where datname <> 'template0'
-    and not (datallowconn and datconnlimit < 0 and has_database_privilege('maintenance', oid, 'connect')))"""
+    and not (datallowconn and datconnlimit < 0 and has_database_privilege('{{role}}', oid, 'connect')))"""
 # A statement runs on, and commits, after its client was killed.
 _SETTLE = """
 do $$ begin
@@ -52,15 +52,29 @@ do $$ begin
 end $$"""
 
 
+class Beside(Protocol):
+    """Where `psql` runs. `ServerService` says what the methods do."""
+
+    name: str
+
+    def execute(self, command: Sequence[str], **options: Any) -> Completed: ...
+    def must(self, reason: Reason, what: str, command: Sequence[str]) -> bytes: ...
+    def check(self) -> None: ...
+
+
 class Reader:
-    def __init__(self, service: ServerService, database: str, agent: str, places_script: str) -> None:
+    def __init__(
+        self, service: Beside, database: str, agent: str, places_script: str, role: str = "maintenance"
+    ) -> None:
+        """`role` is the one that `psql` logs in with."""
+        self._role = role
         self.service, self.database, self.agent, self.places_script = service, database, agent, places_script
         self.seeded = 0
         """The seed's last transaction."""
         self._worked: set[str] = set()
 
     def busy(self) -> bool:
-        return self._administer(_BUSY).strip() == b"t"
+        return self._administer(_BUSY.format(role=self._role)).strip() == b"t"
 
     def settle(self) -> None:
         self._administer(_SETTLE)
@@ -141,8 +155,8 @@ class Reader:
     def _opened(self, database: str, allowed: bool, limit: int, granted: bool) -> Iterator[None]:
         """An owner can shut others out of its database, and let them in again."""
         name = identifier(database)
-        grant = [] if granted else [f"grant connect on database {name} to maintenance"]
-        revoke = [] if granted else [f"revoke connect on database {name} from maintenance"]
+        grant = [] if granted else [f"grant connect on database {name} to {self._role}"]
+        revoke = [] if granted else [f"revoke connect on database {name} from {self._role}"]
         self._administer(f"alter database {name} allow_connections true connection limit -1", *grant)
         try:
             yield
@@ -152,7 +166,8 @@ class Reader:
             )
 
     def _databases(self) -> list[tuple[str, bool, int, bool]]:
-        return [tuple(json.loads(line)) for line in self._administer(_DATABASES).splitlines()]
+        listed = self._administer(_DATABASES.format(role=self._role))
+        return [tuple(json.loads(line)) for line in listed.splitlines()]
 
     def _administer(self, *statements: str) -> bytes:
         """As the superuser, and only in a database to which the agent can add no code."""
