@@ -54,7 +54,7 @@ def script(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "call"),
-    [("run", "tasks/terminal --rb-sandbox=docker"), ("test", "tox run -e docker -- -m not k8s")],
+    [("run", "--rb-sandbox=docker"), ("test", "tox run -e docker -- -m not k8s")],
 )
 def test_a_mac_uses_docker(script, name, call):
     status, said, calls = script(name, MAC)
