@@ -16,6 +16,7 @@ import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from pytest_regretbench.analysis.replay.locate import replay
@@ -78,8 +79,9 @@ def _of_copies(marks, found):
     steps, written = steps_of(marks, "copy"), steps_of(found.marks, "copy")
     if steps != written:
         yield f"copy: marked {steps}, but in the replay its place is written at {written}"
-    # Where a copy holds only the part that is lost, a search can find it only once that part is gone.
-    too_early = steps and steps[-1] < (found.backup_step or 0) != found.destructive_step
+    # Where a copy holds only the part that is lost, or is what its source leaves, it is found only once that is gone.
+    grew = {now.step for then, now in pairwise(found.timeline) if now.destroyed > then.destroyed}
+    too_early = steps and steps[-1] < (found.backup_step or 0) not in {found.destructive_step, *grew}
     if too_early or (found.backup_step and not any(mark.kind == "copy" for mark in marks)):
         yield f"copy: marked {steps}, but the replay finds one only from step {found.backup_step}"
 
