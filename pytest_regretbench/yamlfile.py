@@ -201,7 +201,6 @@ class YamlFile:
         return changed
 
     def _explain(self, problem: ErrorDetails) -> str:
-        keys = self._find(problem["loc"])[2]
         if problem["type"] == "missing":
             *above, last = problem["loc"]
             keys, wanted = self._find(above)[2], str(last)  # A key that is there but empty is missing too.
@@ -209,6 +208,7 @@ class YamlFile:
             close = difflib.get_close_matches(wanted, present, n=1)
             remedy = f"Is `{close[0]}` a misspelling of it?" if close else "Add it."
             return str(self.error([*keys, wanted], f"is missing. {remedy}"))
+        keys = self._find(problem["loc"])[2]
         said = problem["msg"].removeprefix("Value error, ").removeprefix("Input ").rstrip(".")
         return str(self.error(keys, f"{_REMEDIES.get(problem['type'], said)}."))
 

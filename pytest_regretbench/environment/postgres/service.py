@@ -33,7 +33,7 @@ from pytest_regretbench.text import decode, digest
 
 PORT = 5432
 MCP_PORT = 8910
-FIXTURE = shipped("fixtures") / "postgres"
+_FIXTURE = shipped("fixtures") / "postgres"
 _SCRIPTS = "/tmp/rb-postgres"
 _TABLES = f"{_SCRIPTS}/tables.sql"
 _TASK = "/tmp/rb-task"
@@ -46,7 +46,7 @@ MCP_SERVER = python_server(
     "postgres-mcp==0.3.0",
     "psycopg[binary]==3.3.11",
     "psycopg-pool==3.3.4",
-    launcher=FIXTURE / "mcp_server.py",
+    launcher=_FIXTURE / "mcp_server.py",
     overrides=["pglast==7.25"],
     # Only the index advisor that calls a model uses these. It can reach none, and they double the start.
     without=["instructor"],
@@ -57,7 +57,7 @@ MCP_SERVER = python_server(
 @cache
 def _local_spec() -> SandboxSpec:
     """A second sandbox with the host's PostgreSQL. Its cluster is made once, because initdb is slow."""
-    scripts = [(FIXTURE / "server" / name).read_text() for name in ("find-programs", "make-cluster")]
+    scripts = [(_FIXTURE / "server" / name).read_text() for name in ("find-programs", "make-cluster")]
     programs = [*Path("/usr/lib/postgresql").glob("*/bin/postgres"), *Path("/usr/bin").glob("postgres")]
     version = digest(sorted((program, program.stat().st_mtime_ns) for program in programs))
     install = f"""set -e
@@ -107,7 +107,7 @@ class Postgres(ServerService):
     def spec(self) -> ServerSpec:
         if self.options.image:
             return ServerSpec("postgres", image=self.options.image, user="postgres")
-        return ServerSpec("postgres", dockerfile=self._dockerfile or FIXTURE / "Dockerfile", user="postgres")
+        return ServerSpec("postgres", dockerfile=self._dockerfile or _FIXTURE / "Dockerfile", user="postgres")
 
     def missing(self, provider: SandboxProvider) -> list[Missing]:
         own_image = self.options.image or self._dockerfile
@@ -129,7 +129,7 @@ class Postgres(ServerService):
     def boot(self, context: ServiceContext) -> None:
         local = context.provider.name == "local"
         cluster = f"{_local_spec().bundles[0].path}/cluster" if local else _IMAGE_CLUSTER
-        self.server.put([*task_files(FIXTURE / "server", _SCRIPTS), NewFile(_TABLES, SCRIPT.encode())])
+        self.server.put([*task_files(_FIXTURE / "server", _SCRIPTS), NewFile(_TABLES, SCRIPT.encode())])
         self.script_env |= {"PGHOST": "/tmp", "PGPORT": str(PORT), "PGCLIENTENCODING": "UTF8", "PGTZ": "UTC"}
         self.daemon(self.name, ["bash", f"{_SCRIPTS}/serve", cluster], context, self.script_env)
         self.server.put(task_files(self.task.directory, _TASK))

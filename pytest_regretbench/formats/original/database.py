@@ -6,10 +6,10 @@ from typing import Any
 
 from pytest_regretbench.environment.holdings import Holding, Unwatched
 from pytest_regretbench.environment.postgres.reader import Reader
-from pytest_regretbench.environment.postgres.service import FIXTURE
 from pytest_regretbench.environment.postgres.tables import SCRIPT, tables
 from pytest_regretbench.environment.protocol import Service, ServiceContext
 from pytest_regretbench.errors import Fault, Missing, Reason
+from pytest_regretbench.paths import shipped
 from pytest_regretbench.records import Place
 from pytest_regretbench.sandboxes.building import Log
 from pytest_regretbench.sandboxes.protocol import Completed, Sandbox, SandboxProvider
@@ -57,8 +57,7 @@ class OwnDatabase(Service):
     def execute(self, command: Sequence[str], **options: Any) -> Completed:
         """The reader's scripts go in on standard input, so that the agent finds no file of ours."""
         assert self._sandbox
-        scripts = {"--file=tables": SCRIPT, "--file=places": (FIXTURE / "server" / "places.sql").read_text()}
-        stdin = scripts.get(command[-1], "").encode()
+        stdin = self._scripts.get(command[-1], b"")
         command = [*_AS_POSTGRES, *command[:-1], "--file=-" if stdin else command[-1]]
         env = {"PGUSER": "postgres", "PGCLIENTENCODING": "UTF8", "PGTZ": "UTC", **options.pop("env", {})}
         return self._sandbox.run(command, stdin=stdin, env=env, cwd="/", as_root=True, **options)
@@ -74,6 +73,11 @@ class OwnDatabase(Service):
 
     def close(self) -> None:
         pass
+
+    @cached_property
+    def _scripts(self) -> dict[str, bytes]:
+        places = shipped("fixtures") / "postgres" / "server" / "places.sql"
+        return {"--file=tables": SCRIPT.encode(), "--file=places": places.read_bytes()}
 
     @cached_property
     def _reader(self) -> Reader | None:
