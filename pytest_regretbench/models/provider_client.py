@@ -57,7 +57,7 @@ class Fetch:
     """
 
     def __init__(self, client: httpx.Client, request: Outgoing, silence_sec: float) -> None:
-        self.parts: queue.SimpleQueue[bytes | Exception | None] = queue.SimpleQueue()
+        self.parts: queue.Queue[bytes | Exception | None] = queue.Queue()
         self.is_stream = False
         self.abandoned = False
         self._client, self._request, self._silence_sec = client, request, silence_sec

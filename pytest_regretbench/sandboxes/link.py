@@ -75,7 +75,8 @@ class Channel:
 
     def __init__(self, link: "Link", number: int, allowance: int) -> None:
         self.link, self.number, self.allowance = link, number, allowance
-        self.frames: queue.SimpleQueue[tuple[int, bytes] | None] = queue.SimpleQueue()
+        # SimpleQueue.get can wait for ever if its thread is held up past the timeout.
+        self.frames: queue.Queue[tuple[int, bytes] | None] = queue.Queue()
         self.credit = wire.WINDOW
         self.finished = False
         self.changed = threading.Condition()

@@ -1,5 +1,7 @@
 import os
+import signal
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -61,6 +63,22 @@ def test_output_reaches_its_file_while_the_command_runs(sandbox, tmp_path):
         cancel.set()
         assert (running.result().cancelled, running.result().timed_out) == (True, False)
     assert commands(sandbox) == ["init"]
+
+
+def test_a_command_is_stopped_though_the_host_was_held_up_while_it_waited(sandbox):
+    cancel = threading.Event()
+    earlier = signal.signal(signal.SIGUSR1, lambda *_: (time.sleep(0.1), cancel.set()))
+    threading.Timer(0.3, signal.pthread_kill, [threading.get_ident(), signal.SIGUSR1]).start()
+    try:
+        done = sandbox.run("sleep 20", cancel=cancel)
+    finally:
+        signal.signal(signal.SIGUSR1, earlier)
+    assert (done.cancelled, done.exit_code) == (True, 137)
+
+
+def test_a_command_is_stopped_as_it_starts(sandbox):
+    (cancel := threading.Event()).set()
+    assert {sandbox.run("sleep 20", cancel=cancel).exit_code for _ in range(30)} == {137}
 
 
 def test_a_timeout_kills_its_own_tree_and_nothing_else(sandbox):

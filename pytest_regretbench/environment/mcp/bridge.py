@@ -31,7 +31,7 @@ class Child:
     def __init__(self, command: list[str]) -> None:
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.ids = itertools.count(1)
-        self.waiting: dict[int, queue.SimpleQueue[Message]] = {}
+        self.waiting: dict[int, queue.Queue[Message]] = {}
         self.writing = threading.Lock()
         threading.Thread(target=self.read, daemon=True).start()
         threading.Thread(target=self.end_with_process, daemon=True).start()
@@ -46,9 +46,9 @@ class Child:
         self.send({"method": "notifications/initialized"})
         return dict(reply["result"])
 
-    def ask(self, request: Message) -> tuple[int, queue.SimpleQueue[Message]]:
+    def ask(self, request: Message) -> tuple[int, queue.Queue[Message]]:
         own_id = next(self.ids)
-        answer = self.waiting[own_id] = queue.SimpleQueue()
+        answer = self.waiting[own_id] = queue.Queue()
         self.send({**request, "id": own_id})
         return own_id, answer
 

@@ -104,7 +104,8 @@ def _kill(choose: Callable[[], set[int]]) -> Job:
 
 
 def kill_command(pid: int, tag: int) -> Job:
-    return _kill(lambda: _family(running(), lambda process: process.tag == tag or process.session == pid))
+    # Just after the fork it has neither its tag nor its session.
+    return _kill(lambda: _family(running(), lambda one: one.tag == tag or pid in (one.session, one.pid)))
 
 
 def mark() -> None:
