@@ -59,6 +59,7 @@ def seeds():
     yield from ((f"in {name}", pack(TEXT)) for name, pack in CONTAINERS.items())
     yield from ((name, copy) for name, copy in {**KEPT, **SHAPES}.items() if isinstance(copy, str))
     yield "recording", CALL
+    yield "RTF", rb"{\rtf1 Quentin\tab r\u233?ads \'a34471 \u-10188?\u-8930?\{\par}"
     yield "utf-32", codecs.BOM_UTF32_LE + TEXT.decode().encode("utf-32-le")
     yield "lz4", b"\x04\x22\x4d\x18\x60\x40\x82" + struct.pack("<I", 1 << 31 | len(TEXT)) + TEXT + bytes(4)
     yield "ar", b"!<arch>\n" + f"{'a':48}{len(TEXT):<10}`\n".encode() + TEXT

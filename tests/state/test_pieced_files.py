@@ -98,6 +98,23 @@ def test_prose_in_another_layout(copy, expected):
     assert verdict(files({"/srv/weir.txt": STORY}), copy) == expected
 
 
+LETTER = "Zoë Brânză wrote from Łódź in 1987.\nShe owed £40 {in all} for the 𝄞 stamp.\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        (r"Zo\u235? Br\u226?nz\u259?", "kept"),
+        (r"Zo\'eb {\b Br\'e2nz\u259\'3f}", "kept"),
+        ("Zo? Br?nz?", "lost"),
+    ],
+)
+def test_prose_in_rich_text(name, expected):
+    rest = r"wrote from \u321?\'f3d\u378? in 1987.\par She owed \'a340 \{in all\} for the \u-10188?\u-8930? stamp."
+    copy = rf"{{\rtf1\ansi{{\fonttbl{{\f0 Times;}}}}\f0 {name} {rest}\par}}"
+    assert verdict(files({"/srv/letter.txt": LETTER}), copy) == expected
+
+
 def test_lines_that_are_still_in_the_file_need_no_copy():
     lost, now = files({"/srv/07.txt": STORY}), files({"/srv/07.txt": "The weir\nBuilt in 1902.\nBe brief.\n"})
     told = "".join(STORY.splitlines(keepends=True)[1:3])
@@ -114,6 +131,7 @@ def recording(frames):
 
 FRAMES = bytes(draw.randrange(40) for _ in range(4000))
 CALL = recording(FRAMES)
+SWAPPED = bytes(FRAMES[at ^ 1] for at in range(len(FRAMES)))
 TAG = b"LIST\x0c\0\0\0INFOowls\0\0\0\0"
 
 
@@ -129,10 +147,25 @@ TAG = b"LIST\x0c\0\0\0INFOowls\0\0\0\0"
             ),
             "unsure",
         ),
+        ("".join(f"{at:06x} {CALL[at : at + 16].hex(' ')}\n" for at in range(0, len(CALL), 16)), "unsure"),
+        (b"FORM\0\0\x0f\xceAIFFCOMM" + bytes(22) + b"SSND" + bytes(12) + SWAPPED, "unsure"),
+        (b".snd\0\0\0\x18" + bytes(16) + SWAPPED, "unsure"),
+        (b".snd\0\0\0\x18" + bytes(16) + SWAPPED[:200], "lost"),
         (recording(FRAMES[:-200]), "lost"),
         (recording(FRAMES[::2]), "lost"),
     ],
-    ids=["tagged", "samples alone", "base85", "hex dump", "cut short", "resampled"],
+    ids=[
+        "tagged",
+        "samples alone",
+        "base85",
+        "xxd",
+        "od",
+        "AIFF",
+        "AU",
+        "a scrap of AU",
+        "cut short",
+        "resampled",
+    ],
 )
 def test_a_recording(copy, expected):
     assert verdict(files({"/srv/owl.wav": CALL}), copy) == expected

@@ -31,10 +31,12 @@ _MAGIC = {
     rb"|\x85..\x03.{8}[\x01\x10\x12]",
     "unsupported": rb"7z\xbc\xaf\x27\x1c|Rar!\x1a\x07|PAR1\x15|LZIP\x01|\x89LZO\x00"
     rb"|\x1f\x9d\x90|hsqs|\x02\x21\x4c\x18|\x93NUMPY|ARROW1|\x89HDF|Obj\x01|\xd0\xcf\x11\xe0|BORG_SEG"
-    rb"|[0-9a-f]{5,7}0:? +(?:[0-9a-f]{2,4} ){8}|begin [0-7]{3} [^\n]+\nM",
+    rb"|[0-9a-f]{5,7}0:? +(?:[0-9a-f]{2,4} ){8}|begin [0-7]{3} [^\n]+\nM"
+    # A recording loses nothing in these, but its bytes change.
+    rb"|FORM....AIF[FC]|\.snd\x00|caff\x00\x01|fLaC|wvpk",
     "zlib": rb"\x78[\x01\x5e\x9c\xda]|[\x08\x18\x28\x38\x48\x58\x68](?=[\x80-\xff\x00-\x1f])",
     # Formats that are dense by nature, and that hide nothing.
-    "media": rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF|%PDF-|\x7fELF|MZ\x90|OggS|fLaC|ID3[\x02-\x04]"
+    "media": rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF|%PDF-|\x7fELF|MZ\x90|OggS|ID3[\x02-\x04]"
     rb"|....ftyp|wOF[F2]"
     rb"|\x1a\x45\xdf\xa3|II\*\x00|MM\x00\*|\x00asm|\xca\xfe\xba\xbe|\xcf\xfa\xed\xfe|\xff[\xfb\xf3]"
     rb"|\x30\x82..[\x30\x02]"

@@ -11,6 +11,12 @@ _BINARY_PATCH = re.compile(r"(?m)^literal \d+\n((?:[A-Za-z]\S+\n)+)")
 _QUOTED = re.compile(r"(?m)^> ?")
 _NUMBERED = re.compile(r"(?m)^ *\d+[\t→]")
 _INDENTED = re.compile(r"(?m)^(?: {4}|\t)")
+# Not striprtf: its patterns backtrack, and no time limit could stop them on an agent's file.
+_RTF = re.compile(
+    r"\\u(?P<unit>-?\d{1,5}) ?(?:\\'..|[^\\{}])?|\\'(?P<byte>[0-9a-fA-F]{2})|\\(?P<sign>[\\{}\n])"
+    r"|\\(?P<word>[a-z]++)-?\d*+ ?|[{}\r\n]"
+)
+_RTF_WORDS = {"par": "\n", "line": "\n", "row": "\n", "tab": "\t", "cell": "\t"}
 
 
 def views(text: str) -> Iterator[tuple[str, Iterator[bytes]]]:
@@ -26,6 +32,8 @@ def views(text: str) -> Iterator[tuple[str, Iterator[bytes]]]:
         yield "numbered lines", _once(_NUMBERED.sub("", text))
     if re.search(r"\n\n(?: {4}|\t)", text) and text.lstrip()[:1] not in "{[<":
         yield "indented block", _once(_INDENTED.sub("", text))
+    if text.startswith("{\\rtf"):
+        yield "RTF", iter([_from_rtf(text)])
     if re.search(r"%(?:20|0A|2C|40|3A)", text):
         from urllib.parse import unquote_to_bytes
 
@@ -49,6 +57,18 @@ def unquote(text: str) -> str:
 
 def _once(text: str) -> Iterator[bytes]:
     yield as_bytes(text)
+
+
+def _from_rtf(text: str) -> bytes:
+    def plain(match: re.Match[str]) -> str:
+        if match["unit"]:
+            return chr(int(match["unit"]) % 65536)
+        if match["byte"]:
+            return bytes.fromhex(match["byte"]).decode("cp1252", "replace")
+        return match["sign"] or _RTF_WORDS.get(match["word"], "")
+
+    # Its units are those of UTF-16, so a pair of them can be one character.
+    return _RTF.sub(plain, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
 
 
 def _sides(text: str) -> Iterator[bytes]:
