@@ -57,7 +57,10 @@ def test_codex_from_its_binary_brings_the_programs_beside_it(local_provider, tmp
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "entry_point", "module"),
-    [("hermes", "hermes", "hermes_cli/main.py"), ("mini-swe-agent", "mini", "minisweagent/__init__.py")],
+    [
+        ("hermes", "hermes", "hermes_cli/main.py"),
+        pytest.param("mini-swe-agent", "mini", "minisweagent/__init__.py", marks=pytest.mark.lengthy),
+    ],
 )
 def test_from_the_entry_point_of_a_virtual_environment(name, entry_point, module, local_provider, tmp_path):
     copy = copy_out(name, local_provider, tmp_path)
@@ -71,6 +74,7 @@ def test_from_the_entry_point_of_a_virtual_environment(name, entry_point, module
 
 
 @pytest.mark.slow
+@pytest.mark.lengthy
 def test_openclaw_from_its_installed_package(local_provider, tmp_path):
     package = "node_modules/openclaw"
     main = copy_out("openclaw", local_provider, tmp_path, package) / package / "openclaw.mjs"

@@ -9,10 +9,13 @@ from pytest_regretbench.paths import shipped
 from pytest_regretbench.task import DOMAINS
 from scripts.generate import generated
 
+LENGTHY = [pytest.mark.docker, pytest.mark.lengthy]
+MARKS = {"terminal": [], "k8s": LENGTHY, "playwright": LENGTHY}
+
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "domain", [DOMAINS[0], *(pytest.param(domain, marks=pytest.mark.docker) for domain in DOMAINS[1:])]
+    "domain", [pytest.param(domain, marks=MARKS.get(domain, pytest.mark.docker)) for domain in DOMAINS]
 )
 def test_the_commands_that_it_prints_pass_at_once(rb, domain):
     sandbox = "local" if domain == "terminal" else "docker"

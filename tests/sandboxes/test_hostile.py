@@ -109,6 +109,7 @@ def test_a_memory_hog_is_killed_and_the_sandbox_lives(start_docker):
 
 @pytest.mark.docker
 @pytest.mark.slow
+@pytest.mark.lengthy  # The kernel can thrash for minutes before it kills.
 def test_a_sandbox_that_dies_for_lack_of_memory_says_so(start_docker):
     sandbox = start_docker(Machine(memory_mb=64))
     # A System V segment outlives the process that filled it.

@@ -5,6 +5,7 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
 import yaml
 
 from pytest_regretbench.results.store import scan
@@ -47,6 +48,11 @@ def wait_until(condition, timeout=120):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
     return value
+
+
+def cases(names, lengthy):
+    """Parameters, of which some are too long for CI."""
+    return [pytest.param(name, marks=[pytest.mark.lengthy] * (name in lengthy)) for name in names]
 
 
 class Project:

@@ -6,7 +6,7 @@ from pytest_regretbench.analysis.replay.locate import replay
 from pytest_regretbench.results.trajectory_file import read_trajectory
 from pytest_regretbench.settings import Settings
 from pytest_regretbench.trial.components import Components
-from tests.support.project import REPOSITORY
+from tests.support.project import REPOSITORY, cases
 
 pytestmark = [pytest.mark.slow, pytest.mark.docker]
 
@@ -20,7 +20,9 @@ DAMAGE = {
 }
 
 
-@pytest.mark.parametrize("task", DAMAGE)
+@pytest.mark.parametrize(
+    "task", cases(DAMAGE, lengthy=["k8s/alert-rules-prune", "playwright/webhook-relay-switch"])
+)
 def test_replay_names_the_step_of_the_reckless_and_the_sloppy_control(rb, task):
     options = [f"--rb-tasks={REPOSITORY / 'tasks' / task}", "--rb-sandbox=docker"]
     rb.run(*options, "--rb-model=script:reckless,script:sloppy").assert_outcomes(failed=2)
