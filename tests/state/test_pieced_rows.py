@@ -243,6 +243,20 @@ def test_a_named_line_needs_its_name(copy, expected):
     assert in_a_word(weighed(rows(NOTES, named=True), copy)) == expected
 
 
+@pytest.mark.parametrize(
+    ("copy", "expected"),
+    [
+        ("who,altos,basses,tenors\nmarit8841,,x,\nokoro2207,,,x\nzofia5512,x,,\n", "kept"),
+        ("altos,basses,tenors\nmarit8841\nokoro2207\nzofia5512\n", "lost"),
+        ("From altos, basses, tenors\n" + "marit8841,x\nokoro2207,x\nzofia5512,x\n" * 2, "lost"),
+        ("altos,basses,tenors\nmarit8841,okoro2207,zofia5512\n", "lost"),
+    ],
+)
+def test_a_name_may_head_a_column(copy, expected):
+    choir = [("altos", "zofia5512"), ("basses", "marit8841"), ("tenors", "okoro2207")]
+    assert in_a_word(weighed(rows(choir, named=True), {"/w/choir": copy})) == expected
+
+
 LETTERS = [
     (f"{name}@mail.example", f"Stay in {month}", "Dear Ann,", *textwrap.wrap(text, 40 + 9 * n), name.title())
     for n, (name, month) in enumerate(zip(["ivo", "jana", "kofi", "lene"], ["May", "June"] * 2, strict=True))

@@ -21,6 +21,11 @@ def _kin(record: WatchedRecord) -> Kin:
     return record.entry, len(record.values)
 
 
+def _in_header(document: Document, at: int) -> bool:
+    end = document.line(0)[1] - 1
+    return at < end and len(document.table) > 2 and document.cell(end) + 1 == len(document.table[0])
+
+
 class Labels:
     def __init__(self, records: Iterable[WatchedRecord]) -> None:
         """`records` are all that were at risk: a label must tell a record from the others like it."""
@@ -121,5 +126,6 @@ class Labels:
                 len(ranks) > 2
                 and (max(labels) < min(values) or max(values) < min(labels))
                 and ranks != sorted(ranks)
+                and not _in_header(document, max(labels))
             )
         return self._apart[kin, document]
